@@ -1,0 +1,29 @@
+# Formatting, static analysis, warnings as errors, the manual and the layer rule.
+# FILES='lib/io/*.c' narrows the checks of C files.
+
+FILES := lib/*/*.[ch] src/*.c tests/*/*.[ch] examples/*.c
+C_FILES := $(sort $(wildcard $(FILES)))
+SHELL_FILES = $(shell grep -rlE '^.!/usr/bin/env (bash|bats)|^. shellcheck shell=' \
+    .ci scripts tests pipelines $(wildcard completion))
+
+# Checks that need what only `make check-interop` or `make bench` installs are formatted alone.
+ANALYSED := $(filter-out tests/interop/%,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call say,lint) $(COMPILE) -Werror -g0 -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@clang-tidy --quiet $< -- $(RG_CPPFLAGS) $(RG_CFLAGS) $(call isa_flags,$<) -Werror 2>&1 | \
+	    { grep -v ' warnings\? generated\.$$' || true; }
+	@touch $@
+
+.PHONY: lint format
+lint: $(ANALYSED:%.c=$(BUILD)/lint/%.ok) ## check format, warnings, scripts, manual and layers
+	@clang-format --dry-run --Werror $(C_FILES)
+	@shellcheck -x $(SHELL_FILES)
+	@mandoc -T lint -W warning man/*.[1-7]
+	@scripts/check-layers
+
+format: ## format the C files in place
+	@clang-format -i $(C_FILES)
+
+-include $(wildcard $(BUILD)/lint/*/*.d $(BUILD)/lint/*/*/*.d)

@@ -1,0 +1,31 @@
+# Everything that `make results` regenerates. Each other .mk here makes one result, by piping the
+# tools through gnuplot, ImageMagick and FFmpeg, and adds its files to TABLES or RENDERS.
+
+PIPELINES := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+DATA := $(PIPELINES:pipelines=data)
+FIGURES := figures
+WORK := $(BUILD)/results
+
+# $(call plot,NAME) runs NAME.gp, in the common style, on the CSV files among the prerequisites.
+# The script finds their paths in ARG1, ARG2...
+PLOTTER := $(PIPELINES)/style.gp
+plot = gnuplot -d $(PLOTTER) -c $(PIPELINES)/$1.gp $(filter %.csv,$^) >$@
+
+# Joins tables that have the same columns.
+STACK := awk 'NR == 1 || FNR > 1'
+
+TABLES :=
+RENDERS :=
+include $(filter-out %/results.mk,$(sort $(wildcard $(PIPELINES)/*.mk)))
+
+$(TABLES) $(RENDERS): | $(FIGURES) $(WORK)
+$(FIGURES) $(WORK):
+	@mkdir -p $@
+
+.PHONY: results tables
+results: tables $(RENDERS) ## regenerate every table, plot and film in figures/
+tables: $(TABLES) $(FIGURES)/README.md ## the same without the renders
+
+$(FIGURES)/README.md: $(PIPELINES)/gallery $(PIPELINES)/gallery.md $(filter %.csv,$(TABLES)) \
+    $(wildcard $(FIGURES)/speed.csv)
+	$< $(PIPELINES)/gallery.md $(FIGURES) >$@
