@@ -1,0 +1,21 @@
+/* Which vector instructions to use, decided at run time. */
+#ifndef RG_BASE_ISA_H
+#define RG_BASE_ISA_H
+
+#include "base/error.h"
+
+typedef enum { RG_ISA_AUTO, RG_ISA_PORTABLE, RG_ISA_AVX2, RG_ISA_AVX512 } rg_isa;
+
+/* "auto", "portable", "avx2", "avx512", NULL */
+extern const char *const rg_isa_names[];
+
+bool rg_isa_supported(rg_isa isa);
+
+/* `wanted` if this processor has it. For RG_ISA_AUTO, what REGOLITH_ISA names or else the widest.
+ */
+rg_isa rg_isa_resolve(rg_isa wanted);
+
+/* Fails if REGOLITH_ISA is set to something that cannot be honoured. */
+bool rg_isa_check_environment(rg_error *err);
+
+#endif

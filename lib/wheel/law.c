@@ -1,0 +1,98 @@
+/* Wheel records, and what follows from a wheel and a soil without integrating. */
+#include "wheel/wheel.h"
+
+#include "base/units.h"
+#include "base/vec.h"
+
+const rg_field rg_wheel_fields[] = {
+    RG_NUMBER(rg_wheel, radius_m, "radius", "m", 0, 5, NAN, "radius of the rim",
+              .flags = RG_FIELD_REQUIRED | RG_FIELD_ABOVE_MIN, .usual_min = 0.005, .usual_max = 2),
+    RG_NUMBER(rg_wheel, width_m, "width", "m", 0, 5, NAN, "width of the rim",
+              .flags = RG_FIELD_REQUIRED | RG_FIELD_ABOVE_MIN, .usual_min = 0.002, .usual_max = 2),
+    RG_NUMBER(rg_wheel, grouser_height_m, "grouser_height", "m", 0, 0.5, 0,
+              "height of the grousers above the rim"),
+    RG_NUMBER(rg_wheel, grouser_count, "grouser_count", "", 0, 1000, 0,
+              "number of grousers; no force depends on it", .flags = RG_FIELD_WHOLE),
+    {0},
+};
+
+static const char *const slip_sinkage_names[] = {"drive", "both", "none", NULL};
+static const char *const shear_names[] = {"combined", "independent", NULL};
+static const char *const bulldozing_names[] = {"side", "both", "none", NULL};
+
+const rg_field rg_wheel_model_fields[] = {
+    RG_NUMBER(rg_wheel_model, grouser_share, "grouser_share", "", 0, 1, 1,
+              "share of the grouser height that adds to the shear radius"),
+    RG_CHOICE(rg_wheel_model, slip_sinkage, "slip_sinkage", slip_sinkage_names,
+              RG_SLIP_SINKAGE_DRIVE, "the slips that deepen the sinkage"),
+    RG_CHOICE(rg_wheel_model, shear, "shear", shear_names, RG_SHEAR_COMBINED,
+              "whether forward and side shear share the soil's strength"),
+    RG_CHOICE(rg_wheel_model, bulldozing, "bulldozing", bulldozing_names, RG_BULLDOZING_SIDE,
+              "the faces that push a wall of soil"),
+    {0},
+};
+
+rg_wheel_model rg_wheel_model_default(void)
+{
+    rg_wheel_model model = {.isa = rg_isa_resolve(RG_ISA_AUTO)};
+    rg_fields_default(rg_wheel_model_fields, &model);
+    return model;
+}
+
+/* Bekker (1969), on Terzaghi's bearing factors. With 2 cos^2(pi/4 + phi/2) = 1 - sin phi,
+ * N_q - 1 keeps its digits as phi goes to 0, where N_c tends to 3 pi / 2 + 1. */
+static void init_bulldozing(rg_law *law)
+{
+    const double local_shear_share = 0.67;
+    double phi = law->soil.friction_rad, t = law->tan_friction;
+    double cos_squared = 1 / (1 + t * t), sine = t * sqrt(cos_squared);
+    double nq_less_one = (expm1((1.5 * RG_PI - phi) * t) + sine) / (1 - sine);
+    double nc = t > 0 ? nq_less_one / t : 1.5 * RG_PI + 1;
+    double k_pc = (nc - t) * cos_squared;
+    double k_pgamma = (4 * (nq_less_one + 2) + 1) * cos_squared;
+    law->wall_N_m2 = local_shear_share * law->soil.cohesion_Pa * k_pc;
+    law->wall_N_m3 = 0.5 * law->soil.density_kg_m3 * law->gravity_m_s2 * k_pgamma;
+}
+
+bool rg_law_init(rg_law *law, const rg_soil *soil, const rg_wheel *wheel,
+                 const rg_wheel_model *model, double gravity_m_s2, rg_error *err)
+{
+    *law = (rg_law){
+        .soil = *soil,
+        .wheel = *wheel,
+        .model = *model,
+        .gravity_m_s2 = gravity_m_s2,
+        .shear_radius_m = wheel->radius_m + model->grouser_share * wheel->grouser_height_m,
+        .modulus_si = rg_soil_modulus_si(soil, wheel->width_m),
+        .tan_friction = tan(soil->friction_rad),
+    };
+    law->model.isa = rg_isa_resolve(model->isa);
+    if (model->bulldozing != RG_BULLDOZING_NONE)
+        init_bulldozing(law);
+    return law->modulus_si > 0 ||
+           rg_fail(err, "kc / width + kphi is %g for a width of %g m: it must be positive",
+                   law->modulus_si, wheel->width_m);
+}
+
+const char *rg_wheel_status_name(rg_wheel_status status)
+{
+    static const char *const names[] = {"ok", "buried", "unreachable"};
+    return names[status];
+}
+
+double rg_wheel_slip(double rim_speed_m_s, double speed_m_s)
+{
+    double faster_m_s = rg_max(fabs(rim_speed_m_s), fabs(speed_m_s));
+    if (faster_m_s == 0)
+        return 0;
+    double facing = copysign(1, rim_speed_m_s != 0 ? rim_speed_m_s : speed_m_s);
+    return rg_clamp(facing * (rim_speed_m_s - speed_m_s) / faster_m_s, -1, 1);
+}
+
+double rg_wheel_efficiency(const rg_law *law, double slip, const rg_wheel_forces *forces)
+{
+    if (forces->pull_N <= 0 || forces->torque_Nm <= 0 || slip <= -1)
+        return NAN;
+    double speed_per_rim_speed = slip >= 0 ? 1 - slip : 1 / (1 + slip);
+    return forces->pull_N * speed_per_rim_speed * law->shear_radius_m / forces->torque_Nm;
+}
