@@ -1,0 +1,30 @@
+#include "io/context.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void rg_notice(const rg_context *context, const char *format, ...)
+{
+    if (!context->tool)
+        return;
+    rg_error notice;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(notice.message, sizeof notice.message, format, args);
+    va_end(args);
+    rg_message_tidy(notice.message);
+    fprintf(stderr, "%s: %s\n", context->tool, notice.message);
+}
+
+void rg_context_inherit(rg_context *context, const char *history)
+{
+    if (*history && !strstr(rg_buffer_text(&context->upstream), history))
+        rg_buffer_printf(&context->upstream, "%s\n", history);
+}
+
+void rg_context_free(rg_context *context)
+{
+    rg_buffer_free(&context->upstream);
+    rg_buffer_free(&context->command);
+}

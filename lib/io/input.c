@@ -1,0 +1,127 @@
+#include "io/input.h"
+
+#include "io/catalog.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool rg_stdin_available(const rg_context *context)
+{
+    return !context->stdin_taken && !isatty(STDIN_FILENO);
+}
+
+static bool take_stdin(rg_input *input, const char *what, rg_error *err)
+{
+    if (input->context->stdin_taken)
+        return rg_fail_usage(err, "two inputs claim stdin: give %s as a file", what);
+    if (isatty(STDIN_FILENO))
+        return rg_fail_usage(err, "%s is missing: pipe it in, or name it (see --help)", what);
+    input->context->stdin_taken = true;
+    input->name = "stdin";
+    input->file = stdin;
+    return true;
+}
+
+static bool open_file(rg_input *input, rg_error *err)
+{
+    struct stat status;
+    input->file = fopen(input->name, "rbe");
+    if (!input->file)
+        return rg_fail(err, "%s: cannot open: %s", input->name, strerror(errno));
+    if (fstat(fileno(input->file), &status) == 0 && S_ISREG(status.st_mode))
+        input->path = input->name;
+    return true;
+}
+
+static bool check_read(const rg_input *input, rg_error *err)
+{
+    return !ferror(input->file) ||
+           rg_fail(err, "%s: cannot read: %s", input->name, strerror(errno));
+}
+
+bool rg_input_open(rg_input *input, rg_context *context, const char *path, const char *what,
+                   rg_error *err)
+{
+    *input = (rg_input){.context = context, .name = path};
+    if (!(strcmp(path, "-") == 0 ? take_stdin(input, what, err) : open_file(input, err)))
+        return false;
+    input->head_size = fread(input->head, 1, sizeof input->head, input->file);
+    input->unread = input->head;
+    input->unread_size = input->head_size;
+    if (check_read(input, err) &&
+        (input->head_size || rg_fail(err, "%s: is empty, where %s should be", input->name, what)))
+        return true;
+    rg_input_close(input);
+    return false;
+}
+
+bool rg_input_open_named(rg_input *input, rg_context *context, const char *folder, const char *name,
+                         const char *what, rg_error *err)
+{
+    const rg_catalog_file *entry = rg_catalog_find(folder, name);
+    if (entry) {
+        rg_input_open_memory(input, context, entry->path, entry->bytes, entry->size);
+        return true;
+    }
+    if (strcmp(name, "-") == 0 || strpbrk(name, "./") || access(name, F_OK) == 0)
+        return rg_input_open(input, context, name, what, err);
+    *input = (rg_input){0};
+    rg_buffer names = {0};
+    rg_catalog_list(folder, &names);
+    rg_fail(err, "'%.80s' is neither a file nor %s that is built in: those are %s", name, what,
+            rg_buffer_text(&names));
+    rg_buffer_free(&names);
+    return false;
+}
+
+void rg_input_open_memory(rg_input *input, rg_context *context, const char *name, const void *bytes,
+                          size_t size)
+{
+    *input = (rg_input){.context = context, .name = name, .unread = bytes, .unread_size = size};
+    input->head_size = size < sizeof input->head ? size : sizeof input->head;
+    if (size)
+        memcpy(input->head, bytes, input->head_size);
+}
+
+bool rg_input_is_hdf5(const rg_input *input)
+{
+    /* Half the signature will do, so that a stream cut off there is still named for what it is. */
+    return input->head_size >= 4 && memcmp(input->head, "\x89HDF", 4) == 0;
+}
+
+bool rg_input_read(rg_input *input, void *bytes, size_t size, size_t *got, rg_error *err)
+{
+    *got = size < input->unread_size ? size : input->unread_size;
+    if (*got) {
+        memcpy(bytes, input->unread, *got);
+        input->unread += *got;
+        input->unread_size -= *got;
+    }
+    if (*got == size || !input->file)
+        return true;
+    *got += fread((char *)bytes + *got, 1, size - *got, input->file);
+    return check_read(input, err);
+}
+
+bool rg_input_read_all(rg_input *input, size_t limit, rg_buffer *bytes, rg_error *err)
+{
+    const size_t block = 1 << 16;
+    for (size_t got = block; got == block; bytes->size += got) {
+        char *room = rg_buffer_room(bytes, block);
+        if (!rg_buffer_check(bytes, err) || !rg_input_read(input, room, block, &got, err))
+            return false;
+        if (bytes->size + got > limit)
+            return rg_fail(err, "%s: is larger than the limit of %zu MiB", input->name,
+                           limit >> 20);
+    }
+    return true;
+}
+
+void rg_input_close(rg_input *input)
+{
+    if (input->file && input->file != stdin)
+        fclose(input->file);
+    input->file = NULL;
+}

@@ -1,0 +1,14 @@
+/* Soils as tables, and where each of their values comes from. */
+#ifndef RG_IO_SOIL_TABLE_H
+#define RG_IO_SOIL_TABLE_H
+
+#include "io/records.h"
+#include "io/writer.h"
+
+/* A row per soil: its name, every parameter, and then any other columns that its table had. */
+bool rg_soils_write(const rg_records *soils, const rg_destination *to, rg_error *err);
+
+/* soil,parameter,value,unit,status,source */
+bool rg_soils_write_sources(const rg_records *soils, const rg_destination *to, rg_error *err);
+
+#endif
