@@ -280,6 +280,14 @@ int rg_cases_find_column(const rg_cases *cases, const char *column)
     return -1;
 }
 
+bool rg_cases_is_swept(const rg_cases *cases, size_t column)
+{
+    for (const rg_axis *axis = cases->axes; axis < cases->axes + cases->axis_count; axis++)
+        if (axis->column == column)
+            return axis->count > 1 && !axis->joined;
+    return false;
+}
+
 size_t rg_cases_per_row(const rg_cases *cases)
 {
     return cases->per_row;

@@ -45,6 +45,9 @@ const char *const *rg_cases_columns(const rg_cases *cases, size_t *count);
 /* The index of a column by its printed name, in any letter case; -1 if there is none. */
 int rg_cases_find_column(const rg_cases *cases, const char *column);
 
+/* Whether an option gives that column several values for each row. */
+bool rg_cases_is_swept(const rg_cases *cases, size_t column);
+
 /* The cases that one row makes; or all of them, if there is no table. */
 size_t rg_cases_per_row(const rg_cases *cases);
 

@@ -12,6 +12,11 @@ bool rg_stdin_available(const rg_context *context)
     return !context->stdin_taken && !isatty(STDIN_FILENO);
 }
 
+bool rg_stdin_has_data(const rg_context *context)
+{
+    return rg_stdin_available(context) && ungetc(getc(stdin), stdin) != EOF;
+}
+
 static bool take_stdin(rg_input *input, const char *what, rg_error *err)
 {
     if (input->context->stdin_taken)

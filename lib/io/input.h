@@ -47,4 +47,7 @@ void rg_input_close(rg_input *input);
 /* Whether stdin is still free and not a terminal. */
 bool rg_stdin_available(const rg_context *context);
 
+/* The same, and not empty either. Waits for a pipe's first byte, and takes none. */
+bool rg_stdin_has_data(const rg_context *context);
+
 #endif

@@ -1,0 +1,165 @@
+/* wheelsolve --errors. */
+#include "fit/score.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH_CASES = 4096, MAX_GROUPS = 20000 };
+
+static const char *const score_columns[] = {"series", "quantity", "points", "rmse", "bias"};
+
+/* The cases of one series, at one value of each swept option. */
+typedef struct {
+    rg_cell *labels;
+    rg_score scores[RG_QUANTITY_COUNT];
+} group;
+
+typedef struct {
+    const char **names; /* the labels', the series last, and then the scores' */
+    int *sources;       /* each label's column among the cases'; -1 if there is no series */
+    size_t label_count;
+    rg_cell *row;
+    group *groups;
+    size_t group_count, group_capacity, latest;
+    size_t cases, unsolved;
+    rg_arena arena;
+} report;
+
+typedef struct {
+    bool ok, solved;
+    double errors[RG_QUANTITY_COUNT];
+} outcome;
+
+static bool choose_labels(report *r, const rg_cases *cases, rg_error *err)
+{
+    size_t count;
+    const char *const *columns = rg_cases_columns(cases, &count);
+    size_t most = count + RG_COUNT(score_columns);
+    if (!(r->names = rg_arena_alloc(&r->arena, most, sizeof(char *), err)) ||
+        !(r->sources = rg_arena_alloc(&r->arena, most, sizeof *r->sources, err)) ||
+        !(r->row = rg_arena_alloc(&r->arena, most, sizeof *r->row, err)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (rg_cases_is_swept(cases, i)) {
+            r->names[r->label_count] = columns[i];
+            r->sources[r->label_count++] = (int)i;
+        }
+    }
+    memcpy(r->names + r->label_count, score_columns, sizeof score_columns);
+    r->sources[r->label_count++] = rg_cases_find_column(cases, "series");
+    return true;
+}
+
+static bool has_labels(const group *g, const rg_cell *labels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (labels[i].text && g->labels[i].text ? strcmp(labels[i].text, g->labels[i].text) != 0
+                                                : labels[i].number != g->labels[i].number)
+            return false;
+    return true;
+}
+
+static group *group_of(report *r, const rg_cell *cells, rg_error *err)
+{
+    for (size_t i = 0; i < r->label_count; i++) {
+        r->row[i] = r->sources[i] < 0 ? rg_cell_text("all") : cells[r->sources[i]];
+        if (!r->row[i].text && isnan(r->row[i].number))
+            r->row[i].text = "";
+    }
+    /* A case is mostly of the last one's group, or of the next. */
+    for (size_t i = 0; i < r->group_count; i++, r->latest = (r->latest + 1) % r->group_count)
+        if (has_labels(&r->groups[r->latest], r->row, r->label_count))
+            return &r->groups[r->latest];
+    if (r->group_count == MAX_GROUPS) {
+        rg_fail(err, "more than the limit of %d series to compare", MAX_GROUPS);
+        return NULL;
+    }
+    rg_cell *labels = rg_arena_copy(&r->arena, r->row, r->label_count, sizeof *labels, err);
+    if (!labels || !RG_RESERVE(r->groups, r->group_capacity, r->group_count + 1, err))
+        return NULL;
+    for (size_t i = 0; i < r->label_count; i++)
+        if (labels[i].text && !(labels[i].text = rg_arena_text(&r->arena, labels[i].text, err)))
+            return NULL;
+    r->latest = r->group_count++;
+    r->groups[r->latest].labels = labels;
+    return &r->groups[r->latest];
+}
+
+static outcome compare(const rg_wheel_case *item, rg_wheel_solver solver, rg_error *err)
+{
+    rg_wheel_answer answer;
+    outcome o = {.ok = solver.solve(solver.user, item, &answer, err)};
+    o.solved = o.ok && answer.status == RG_WHEEL_OK;
+    for (int q = 0; o.solved && q < RG_QUANTITY_COUNT; q++)
+        o.errors[q] = rg_quantity_error((rg_quantity)q, item, &answer);
+    return o;
+}
+
+static bool add_batch(report *r, const rg_cases *cases, const rg_batch *batch,
+                      rg_wheel_solver solver, outcome *outcomes, rg_error *err)
+{
+#pragma omp parallel for schedule(dynamic, 64) if (batch->count > 256)
+    for (size_t i = 0; i < batch->count; i++) {
+        rg_error again_below;
+        outcomes[i] = compare(rg_batch_at(batch, i).record, solver, &again_below);
+    }
+    for (size_t i = 0; i < batch->count; i++) {
+        rg_case item = rg_batch_at(batch, i);
+        if (!outcomes[i].ok && !compare(item.record, solver, err).ok)
+            return rg_case_fail_at(cases, item.line, err);
+        group *g = group_of(r, item.cells, err);
+        if (!g)
+            return false;
+        r->cases++;
+        r->unsolved += !outcomes[i].solved;
+        for (int q = 0; outcomes[i].solved && q < RG_QUANTITY_COUNT; q++)
+            rg_score_add(&g->scores[q], outcomes[i].errors[q]);
+    }
+    return true;
+}
+
+static bool print(const report *r, const rg_destination *to, rg_error *err)
+{
+    size_t labels = r->label_count;
+    rg_writer *writer = rg_writer_open(to, r->names, labels + RG_COUNT(score_columns) - 1, err);
+    bool ok = writer;
+    for (size_t i = 0; i < r->group_count; i++) {
+        memcpy(r->row, r->groups[i].labels, labels * sizeof *r->row);
+        for (int q = 0; ok && q < RG_QUANTITY_COUNT; q++) {
+            const rg_score *score = &r->groups[i].scores[q];
+            r->row[labels] = rg_cell_text(rg_quantity_names[q]);
+            r->row[labels + 1] = rg_cell_number((double)score->points);
+            r->row[labels + 2] = rg_cell_number(rg_score_rmse(score));
+            r->row[labels + 3] = rg_cell_number(rg_score_bias(score));
+            ok = score->points == 0 || rg_writer_add(writer, r->row, err);
+        }
+    }
+    return rg_writer_close(writer, ok, err);
+}
+
+bool rg_wheel_write_errors(rg_cases *cases, rg_wheel_solver solver, const rg_destination *to,
+                           rg_error *err)
+{
+    static const char *const measurements[] = {"measured_pull", "measured_side", "measured_sinkage",
+                                               "measured_torque"};
+    bool measured = false;
+    for (size_t i = 0; i < RG_COUNT(measurements); i++)
+        measured = measured || rg_cases_has_column(cases, measurements[i]);
+    if (!measured)
+        return rg_fail(err, "--errors needs a table with one of measured_pull_N, measured_side_N, "
+                            "measured_sinkage_m or measured_torque_Nm");
+    report r = {0};
+    rg_batch batch = {0};
+    outcome *outcomes = rg_arena_alloc(&r.arena, BATCH_CASES, sizeof *outcomes, err);
+    bool ok = outcomes && choose_labels(&r, cases, err);
+    while (ok && (ok = rg_cases_next(cases, &batch, BATCH_CASES, err)) && batch.count)
+        ok = add_batch(&r, cases, &batch, solver, outcomes, err);
+    ok = ok && print(&r, to, err);
+    if (ok && r.unsolved)
+        rg_notice(to->context, "no answer in %zu of %zu cases, which the errors leave out",
+                  r.unsolved, r.cases);
+    rg_batch_free(&batch);
+    free(r.groups);
+    rg_arena_free(&r.arena);
+    return ok;
+}

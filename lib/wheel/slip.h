@@ -1,0 +1,30 @@
+/* Slip as laboratories define it, to and from ours. */
+#ifndef RG_WHEEL_SLIP_H
+#define RG_WHEEL_SLIP_H
+
+#include "wheel/wheel.h"
+
+/* With r the rim's radius or the grouser tips': ours is (r omega - v) / max(r omega, v) on the
+ * shear radius, and an "excess" is r omega / v - 1. */
+typedef enum {
+    RG_SLIP_SHEAR_RADIUS,
+    RG_SLIP_RIM,
+    RG_SLIP_TIPS,
+    RG_SLIP_RIM_EXCESS,
+    RG_SLIP_TIPS_EXCESS,
+} rg_slip_definition;
+
+extern const char *const rg_slip_definition_names[];
+
+/* The largest slip that any definition takes. */
+#define RG_MAX_EXCESS_SLIP 1e6
+
+/* Fails on a slip that the definition cannot give. */
+bool rg_slip_from(rg_slip_definition definition, const rg_wheel *wheel, const rg_wheel_model *model,
+                  double theirs, double *ours, rg_error *err);
+
+/* Infinite for the excess of a wheel that spins in place. */
+double rg_slip_to(rg_slip_definition definition, const rg_wheel *wheel, const rg_wheel_model *model,
+                  double ours);
+
+#endif

@@ -1,0 +1,67 @@
+#include "fit/score.h"
+#include "io/cli.h"
+
+typedef struct {
+    bool errors, stress;
+} settings;
+
+static bool solve(rg_cli *cli, const settings *s, rg_input *table, rg_error *err)
+{
+    const rg_wheel_case prototype = {.model = rg_wheel_model_default()};
+    rg_case_spec spec = cli->cases;
+    spec.prototype = &prototype;
+    rg_wheel_solver solver = rg_wheel_solver_physics();
+    rg_wheel_givens givens;
+    rg_cases *cases = rg_cases_open(&cli->context, &spec, table, err);
+    bool ok = cases && rg_wheel_cases_settle(cases, &spec, &givens, err) &&
+              (s->errors   ? rg_wheel_write_errors(cases, solver, &cli->to, err)
+               : s->stress ? rg_wheel_write_stresses(cases, givens, solver, &cli->to, err)
+                           : rg_wheel_write_forces(cases, givens, solver, &cli->to, err));
+    rg_cases_free(cases);
+    return ok;
+}
+
+static bool run(rg_cli *cli, void *user, rg_error *err)
+{
+    const settings *s = user;
+    if (s->errors && s->stress)
+        return rg_fail_usage(err, "give --errors or --stress, not both");
+    /* With nothing on stdin either, the message is about the option that is missing. */
+    if (!cli->operand_count && ((rg_wheel_options_suffice(&cli->cases) && !s->errors) ||
+                                !rg_stdin_has_data(&cli->context)))
+        return solve(cli, s, NULL, err);
+    rg_input table;
+    bool ok = rg_input_open(&table, &cli->context, cli->operand_count ? cli->operands[0] : "-",
+                            "a table of cases", err) &&
+              solve(cli, s, &table, err);
+    rg_input_close(&table);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    static const rg_option options[] = {
+        {"errors", RG_OPTION_FLAG, offsetof(settings, errors), NULL,
+         "compare with the measured_* columns: RMSE and bias by series"},
+        {"stress", RG_OPTION_FLAG, offsetof(settings, stress), NULL,
+         "print the stresses along the contact arc"},
+        {0},
+    };
+    static const rg_tool tool = {
+        .name = "wheelsolve",
+        .operands = "[FILE]",
+        .most_operands = 1,
+        .about = "Solves one rigid wheel on soil (Wong-Reece) for each row of a table and each\n"
+                 "combination of the options. Any option below may be a column instead.",
+        .examples = "wheelsolve --soil GRC-1 --wheel viper --load 182 --slip 0:0.8:0.1\n"
+                    "soilinfo | wheelsolve --wheel viper --load 182 --pull 47\n"
+                    "wheelsolve data/wheel-tests.csv --errors",
+        .formats = rg_table_formats,
+        .reads_tables = true,
+        .options = options,
+        .swept = rg_wheel_case_groups,
+        .case_size = sizeof(rg_wheel_case),
+        .run = run,
+    };
+    return rg_tool_main(&tool, &(settings){0}, argc, argv);
+}
