@@ -26,10 +26,15 @@ typedef struct {
     bool swings;
 } breaks;
 
-/* 2 asin(sqrt(x / 2)), unlike acos(1 - x), keeps its digits for small x. */
-static double angle_of_versine(double versine)
+/* acos(1 - v), which for usual sinkages its series gives faster, and to 1e-10. */
+static double angle_of_versine(double v)
 {
-    return 2 * asin(sqrt(versine / 2));
+    if (v > 0.2)
+        return acos(1 - v);
+    double v2 = v * v, v4 = v2 * v2;
+    return sqrt(2 * v) * ((1 + v * (1.0 / 12)) + v2 * (3.0 / 160 + v * (5.0 / 896)) +
+                          v4 * ((35.0 / 18432 + v * (63.0 / 90112)) +
+                                v2 * (231.0 / 851968 + v * (143.0 / 1310720))));
 }
 
 rg_wheel_arc rg_wheel_arc_at(const rg_law *law, const rg_wheel_state *state)
