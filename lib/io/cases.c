@@ -207,14 +207,14 @@ void rg_cases_free(rg_cases *cases)
     free(cases);
 }
 
-bool rg_spec_has_option(const rg_case_spec *spec, const char *name)
+const char *rg_spec_option(const rg_case_spec *spec, const char *name)
 {
     for (size_t i = 0; i < spec->setting_count; i++) {
         const rg_setting *s = &spec->settings[i];
         if (s->group && strcmp(s->field ? s->field->name : s->group->kind->key, name) == 0)
-            return true;
+            return s->value;
     }
-    return false;
+    return NULL;
 }
 
 bool rg_cases_has_column(const rg_cases *cases, const char *name)

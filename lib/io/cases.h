@@ -30,7 +30,14 @@ void rg_cases_free(rg_cases *cases);
 
 /* Before the first case. Fields go by their names, as in "slip_angle"; records by their key. */
 
-bool rg_spec_has_option(const rg_case_spec *spec, const char *name);
+/* The option's text, or NULL. */
+const char *rg_spec_option(const rg_case_spec *spec, const char *name);
+
+static inline bool rg_spec_has_option(const rg_case_spec *spec, const char *name)
+{
+    return rg_spec_option(spec, name) != NULL;
+}
+
 bool rg_cases_has_column(const rg_cases *cases, const char *name);
 
 /* Makes a field required, and fails now if neither an option nor a column gives it. */

@@ -19,6 +19,7 @@ struct rg_csv {
     size_t line; /* of the last line taken */
     char separator;
     rg_decimal decimal;
+    bool short_row_seen;
     rg_split split;
     rg_buffer joined;
     rg_cell *cells;
@@ -43,13 +44,13 @@ static bool is_comment(const char *line)
 
 static bool is_blank_row(const char *line)
 {
-    return line[strspn(line, " \t,;|\"")] == '\0';
+    return line[strspn(line, " \t,;|")] == '\0';
 }
 
-/* Also the rule under a Markdown header, or a line of dashes. */
+/* Also a line of dashes, and Markdown's rule under a header and its fence. */
 static bool is_skipped(const char *line)
 {
-    return is_blank_row(line) || is_comment(line) ||
+    return is_blank_row(line) || is_comment(line) || strncmp(line, "```", 3) == 0 ||
            (line[strspn(line, " \t|:=-+")] == '\0' && strstr(line, "---"));
 }
 
@@ -138,7 +139,7 @@ static candidate find_header(rg_csv *csv, rg_header_test *known, const void *use
 /* Takes the units from the row under the header, if that is what it holds. */
 static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
 {
-    size_t index = next_row_ahead(csv, csv->ahead_next), units = 0;
+    size_t index = next_row_ahead(csv, csv->ahead_next), units = 0, words = 0;
     if (index == csv->ahead_count)
         return true;
     rg_split *split = &csv->split;
@@ -149,9 +150,10 @@ static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
         double value;
         if (rg_number_scan(split->items[i], &value) && strcmp(split->items[i], "1") != 0)
             return true;
-        units += *key && strcmp(key, "1") != 0 && rg_unit_known(key);
+        if (*key && strcmp(key, "1") != 0)
+            *(rg_unit_known(key) ? &units : &words) += 1;
     }
-    if (units == 0 || 3 * units < split->filled || split->filled > row->column_count)
+    if (units == 0 || units < words || split->filled > row->column_count)
         return true;
     csv->ahead_next = index + 1;
     for (size_t i = 0; i < split->filled; i++) {
@@ -301,6 +303,33 @@ static bool repeats_header(const rg_csv *csv)
     return same == csv->header_count;
 }
 
+/* Spreadsheets may drop the empty cells that end a row. With blanks between cells, nothing shows
+ * which one is missing. */
+static bool check_width(rg_csv *csv, const rg_row *row, rg_error *err)
+{
+    size_t count = csv->split.count, filled = csv->split.filled;
+    if (filled > row->column_count)
+        return rg_fail(err, "%s:%zu: has %zu cells, but the header has %zu%s", row->name, row->line,
+                       filled, row->column_count,
+                       csv->separator == ',' ? ": quote any cell that holds a comma" : "");
+    if (count >= row->column_count)
+        return true;
+    if (csv->separator == ' ' || csv->separator == '\v')
+        return rg_fail(err, "%s:%zu: has %zu cells, but the header has %zu: write NA in a gap",
+                       row->name, row->line, count, row->column_count);
+    if (!csv->short_row_seen)
+        rg_notice(csv->lines.input->context,
+                  "%s:%zu: has %zu cells, but the header has %zu: the last are taken as empty",
+                  row->name, row->line, count, row->column_count);
+    return csv->short_row_seen = true;
+}
+
+/* "#3,..." is a test's name, and no comment. */
+static bool starts_with_number_sign(const char *line, char separator)
+{
+    return line[0] == '#' && line[1] >= '0' && line[1] <= '9' && strchr(line, separator);
+}
+
 bool rg_csv_next(rg_csv *csv, rg_row *row, rg_error *err)
 {
     const rg_split *split = &csv->split;
@@ -311,8 +340,7 @@ bool rg_csv_next(rg_csv *csv, rg_row *row, rg_error *err)
             return false;
         if (!line)
             return true;
-        if (is_skipped(line) && (!is_comment(line) || line[0] != '#' || line[1] < '0' ||
-                                 line[1] > '9')) /* "#3" names a test */
+        if (is_skipped(line) && !starts_with_number_sign(line, csv->separator))
             continue;
         row->line = csv->line;
         if (!split_from(csv, line, row, err))
@@ -320,15 +348,8 @@ bool rg_csv_next(rg_csv *csv, rg_row *row, rg_error *err)
         if (split->filled && !repeats_header(csv))
             break;
     }
-    /* Spreadsheets drop the empty cells that end a row. With blanks between cells, nothing shows
-     * which one is missing. */
-    bool aligned = csv->separator == ' ' || csv->separator == '\v';
-    if (split->filled > row->column_count || (aligned && split->count < row->column_count))
-        return rg_fail(err, "%s:%zu: has %zu cells, but the header has %zu%s", row->name, row->line,
-                       split->filled, row->column_count,
-                       csv->separator == ','              ? ": quote any cell that holds a comma"
-                       : split->count < row->column_count ? ": write NA for a missing value"
-                                                          : "");
+    if (!check_width(csv, row, err))
+        return false;
     for (size_t i = 0; i < row->column_count; i++)
         csv->cells[i] = read_cell(csv, i < split->count ? split->items[i] : "", csv->plain[i]);
     row->cells = csv->cells;

@@ -24,7 +24,7 @@ bool rg_slot_missing(const rg_cases *cases, const rg_slot *slot, rg_error *err)
     return rg_fail(err, "%s: has no column %s: add it, or give --%s", source, column, option);
 }
 
-typedef enum { UNRELATED, ALIKE, WRONG_UNIT, NO_UNIT } likeness;
+typedef enum { UNRELATED, SAME_START, MISSPELT, WRONG_UNIT, NO_UNIT } likeness;
 
 static likeness compare_stem(const char *key, const char *name)
 {
@@ -40,7 +40,7 @@ static likeness compare_stem(const char *key, const char *name)
         return UNRELATED;
     if (rg_unit_known(key + length))
         return WRONG_UNIT;
-    return strlen(key + length) <= longest_unit ? ALIKE : UNRELATED;
+    return strlen(key + length) <= longest_unit ? SAME_START : UNRELATED;
 }
 
 /* Whether the key is a slip of the finger away from `name`, or from it with a unit after. */
@@ -63,12 +63,12 @@ static likeness compare(const char *key, const rg_slot *slot)
     const rg_field *field = slot->field;
     bool number = field && field->type == RG_FIELD_NUMBER;
     likeness found = number ? compare_stem(key, field->name) : UNRELATED;
-    if (found != UNRELATED)
+    if (found > SAME_START)
         return found;
     const char *unit = field ? field->unit : "";
     bool alike = is_misspelt(key, rg_slot_name(slot), unit) ||
                  (number && field->option && is_misspelt(key, field->option, unit));
-    return alike ? ALIKE : UNRELATED;
+    return alike ? MISSPELT : found;
 }
 
 static bool check_header(const rg_cases *cases, const char *header, rg_error *err)

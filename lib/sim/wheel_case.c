@@ -1,6 +1,7 @@
 #include "sim/wheel_case.h"
 
 #include "base/units.h"
+#include "io/values.h"
 
 #define MAX_FORCE_N 1e7
 #define MAX_DEPTH_M 5
@@ -95,10 +96,24 @@ static bool settle_pair(rg_cases *cases, const rg_case_spec *spec, const char *f
     return rg_cases_require(cases, *first_given ? first : second, err);
 }
 
+/* The field leaves room for an excess slip. Without one, --slip 20 is bad usage like any other. */
+static bool check_slip_option(const rg_cases *cases, const rg_case_spec *spec, rg_error *err)
+{
+    const char *text = rg_spec_option(spec, "slip");
+    if (!text || rg_cases_find_column(cases, "slip_definition") >= 0)
+        return true;
+    rg_arena arena = {0};
+    rg_values values;
+    bool ok = rg_values_parse(&values, &rg_slip_fraction, text, &arena, err);
+    rg_arena_free(&arena);
+    return ok || rg_fail_usage(err, "--slip: %s", err->message);
+}
+
 bool rg_wheel_cases_settle(rg_cases *cases, const rg_case_spec *spec, rg_wheel_givens *givens,
                            rg_error *err)
 {
-    return settle_pair(cases, spec, "load", "sinkage", &givens->load, err) &&
+    return check_slip_option(cases, spec, err) &&
+           settle_pair(cases, spec, "load", "sinkage", &givens->load, err) &&
            settle_pair(cases, spec, "slip", "pull", &givens->slip, err) &&
            rg_cases_set_aside(cases, givens->load ? "sinkage_m" : "load_N", err) &&
            rg_cases_set_aside(cases, givens->slip ? "pull_N" : "slip", err) &&

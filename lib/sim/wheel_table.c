@@ -71,9 +71,9 @@ static bool print_stresses(void *user, const rg_case *item, rg_sink *sink, rg_er
     }
     const rg_wheel_arc arc = rg_wheel_arc_at(&answer.law, &answer.state);
     for (int step = -STEPS_PER_ARC; step <= STEPS_PER_ARC; step++) {
-        double share = fabs((double)step / STEPS_PER_ARC);
-        double angle_rad =
-            rg_lerp(step < 0 ? arc.exit_rad : arc.entry_rad, arc.peak_rad, 1 - share);
+        /* Closer together toward the ends, where the stress rises fastest. */
+        double u = 1 - fabs((double)step / STEPS_PER_ARC);
+        double angle_rad = rg_lerp(step < 0 ? arc.exit_rad : arc.entry_rad, arc.peak_rad, u * u);
         rg_wheel_stress stress = rg_wheel_stress_at(&answer.law, &answer.state, &arc, angle_rad);
         cells[2].number = angle_rad / RG_DEGREE;
         cells[3].number = stress.normal_Pa;

@@ -3,6 +3,8 @@
 const char *const rg_slip_definition_names[] = {"shear-radius", "rim",         "tips",
                                                 "rim-excess",   "tips-excess", NULL};
 
+const rg_field rg_slip_fraction = {.name = "slip", .unit = "", .min = -1, .max = 1};
+
 static bool is_excess(rg_slip_definition definition)
 {
     return definition == RG_SLIP_RIM_EXCESS || definition == RG_SLIP_TIPS_EXCESS;
@@ -20,8 +22,7 @@ static double radius_ratio(rg_slip_definition definition, const rg_wheel *wheel,
 bool rg_slip_from(rg_slip_definition definition, const rg_wheel *wheel, const rg_wheel_model *model,
                   double theirs, double *ours, rg_error *err)
 {
-    static const rg_field fraction = {.unit = "", .min = -1, .max = 1};
-    if (!is_excess(definition) && !rg_field_check(&fraction, theirs, err))
+    if (!is_excess(definition) && !rg_field_check(&rg_slip_fraction, theirs, err))
         return rg_fail_at(err, "slip");
     *ours = theirs;
     if (definition == RG_SLIP_SHEAR_RADIUS)

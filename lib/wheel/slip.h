@@ -16,7 +16,8 @@ typedef enum {
 
 extern const char *const rg_slip_definition_names[];
 
-/* The largest slip that any definition takes. */
+/* The range of any slip but an excess, and the largest of those. */
+extern const rg_field rg_slip_fraction;
 #define RG_MAX_EXCESS_SLIP 1e6
 
 /* Fails on a slip that the definition cannot give. */

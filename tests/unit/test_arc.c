@@ -100,7 +100,8 @@ static int ascending(const void *a, const void *b)
 static void integrate(plain *p, double results[QUANTITIES], gsl_integration_workspace *workspace)
 {
     double points[MAX_POINTS] = {p->exit, p->peak, p->entry};
-    size_t count = add_crossings(p, past_rebound, points, add_crossings(p, displacement, points, 3));
+    size_t count =
+        add_crossings(p, past_rebound, points, add_crossings(p, displacement, points, 3));
     qsort(points, count, sizeof *points, ascending);
     for (p->quantity = 0; p->quantity < QUANTITIES; p->quantity++) {
         double floor = p->quantity == LOAD ? 0 : 1e-9 * fabs(results[LOAD]), part, error;
@@ -199,9 +200,9 @@ TEST(every_kernel_matches_adaptive_quadrature)
             worst = error <= worst ? worst : error;
             if (!(error <= TOLERANCE / 3) && isa == RG_ISA_PORTABLE)
                 printf("# case %ld misses by %.1e: n %.2f K %.4f R %.2f entry %.2f peak %.2f slip "
-                       "%.3f tan %.3f rut %.4f rebound %.5f j0 %.4f shear %d\n", i, error, p.n,
-                       p.law.soil.shear_modulus_m, p.law.wheel.radius_m, p.entry, p.peak,
-                       p.state.slip, p.state.tan_slip_angle, p.state.rut_depth_m, p.rebound,
+                       "%.3f tan %.3f rut %.4f rebound %.5f j0 %.4f shear %d\n",
+                       i, error, p.n, p.law.soil.shear_modulus_m, p.law.wheel.radius_m, p.entry,
+                       p.peak, p.state.slip, p.state.tan_slip_angle, p.state.rut_depth_m, p.rebound,
                        p.state.carried_shear_m, (int)p.law.model.shear);
         }
     }
