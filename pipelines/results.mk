@@ -1,7 +1,23 @@
 # Everything that `make results` regenerates. Each other .mk here makes one result, by piping the
 # tools through gnuplot, ImageMagick and FFmpeg, and adds its files to TABLES or RENDERS.
+#
+# It also stands alone, and then writes figures/ and build/ into the current folder:
+#   make -j4 -f PREFIX/share/regolith/pipelines/results.mk tables
 
 PIPELINES := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
+
+ifeq ($(words $(MAKEFILE_LIST)),1)
+SHELL := bash
+.SHELLFLAGS := -eu -o pipefail -c
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := results
+MAKEFLAGS += --no-builtin-rules
+PIPELINES := $(realpath $(PIPELINES))
+BUILD := build
+# The tools of the same installation, or of the same source tree.
+BIN := $(abspath $(PIPELINES)/$(if $(filter %/share/regolith/pipelines,$(PIPELINES)),../../..,..)/bin)
+endif
+
 DATA := $(PIPELINES:pipelines=data)
 FIGURES := figures
 WORK := $(BUILD)/results

@@ -1,0 +1,34 @@
+# What building, testing and the results need, for people without root:
+#   conda env create -f environment.yml && conda activate regolith
+#   npm install --global three@0.111.0     # only for render's HTML page
+#   make check install PREFIX="$CONDA_PREFIX"
+name: regolith
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # To build.
+  - c-compiler
+  - make
+  - pkg-config
+  - embree
+  - expat
+  - gsl
+  - hdf5
+  - jansson
+  - libgdal-core
+  - libpng
+  - nodejs
+  - openblas
+  - zlib
+  # For the results.
+  - ffmpeg
+  - gnuplot
+  - imagemagick
+  - parallel
+  # To test.
+  - bats-core
+  - cmocka
+  - cxx-compiler
+  - jq
+  - time

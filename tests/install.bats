@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# What `make install` puts in place. The tarball, the .deb and other toolchains are in interop/.
+
+load helpers
+
+# The build under test, which is up to date.
+make_here() {
+    make -s -C "$ROOT" -o all "$@"
+}
+
+setup_file() {
+    skip_if_sanitized
+    export PLACE=$BATS_FILE_TMPDIR/place
+    export PKG_CONFIG_PATH=$PLACE/lib/pkgconfig
+    make_here install PREFIX="$PLACE"
+}
+
+# offered WORD...: what Bash would offer for the last word.
+offered() {
+    # shellcheck source=completion/regolith.bash
+    source "$PLACE/share/bash-completion/completions/$1"
+    complete -p "$1" >/dev/null
+    COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+    _regolith "$1" "${@: -1}" "${@: -2:1}" || true
+    echo "${COMPREPLY[*]}"
+}
+
+# link_with PACKAGE COMPILER ARGUMENT...
+link_with() {
+    local flags
+    read -ra flags <<<"$(pkg-config --cflags --libs "$1") ${LDFLAGS:-}"
+    "${@:2}" -Wall -Wextra -Werror "${flags[@]}"
+}
+
+@test "every tool is installed with its manual and its completion" {
+    for tool in "$PLACE"/bin/*; do
+        [[ $("$tool" --version) == *" $(pkg-config --modversion regolith)" ]]
+        [[ -f $PLACE/share/man/man1/${tool##*/}.1 ]]
+        [[ $(offered "${tool##*/}" --vers) == --version ]]
+    done
+    diff -r "$ROOT/data" "$PLACE/share/regolith/data"
+}
+
+@test "completion offers options, choices, built-in names and files" {
+    touch lunar-lab.csv
+    [[ $(offered soilinfo --s) == --sources ]]
+    [[ $(offered soilinfo --format '') == 'csv h5 md' ]]
+    [[ $(offered soilinfo --format = m) == md ]]
+    [[ $(offered soilinfo -o lunar-l) == lunar-lab.csv ]]
+    [[ $(offered wheelsolve --wheel vip) == viper ]]
+    [[ $(offered wheelsolve --soil lun) == 'lunar '*lunar-lab.csv ]]
+    [[ -z $(offered wheelsolve --load '') ]]
+}
+
+@test "DESTDIR stages the files, spaces and all, and uninstall takes back only its own" {
+    make_here install DESTDIR="$PWD/a stage" PREFIX='/opt/my tools'
+    grep -Fqx 'prefix=/opt/my\ tools' 'a stage/opt/my tools/lib/pkgconfig/regolith.pc'
+    touch 'a stage/opt/my tools/share/regolith/data/mine.csv'
+    make_here uninstall DESTDIR="$PWD/a stage" PREFIX='/opt/my tools'
+    [[ $(find 'a stage' ! -type d -printf '%f\n') == mine.csv ]]
+    [[ ! -e 'a stage/opt/my tools/include/regolith' ]]
+}
+
+@test "each public header stands alone in plain C11, and all compile as C++" {
+    [[ $(ls "$PLACE/include") == regolith && -z $(find "$PLACE/include" -name '*_private.h') ]]
+    "${CC:-cc}" -std=c11 -Wall -Werror -fsyntax-only -I"$PLACE/include" "$PLACE"/include/*/*/*.h
+    (cd "$PLACE/include" && printf '#include <%s>\n' regolith/*/*.h) >all.cpp
+    "${CXX:-c++}" -std=c++11 -Wall -Werror -fsyntax-only -I"$PLACE/include" all.cpp
+}
+
+@test "regolith-wheel needs only libm, from C, from C++ and in a plugin" {
+    cat >slip.c <<'EOF'
+#include <regolith/wheel/wheel.h>
+int main(void)
+{
+    return rg_wheel_slip(1, 0.75) != 0.25 || rg_wheel_model_default().grouser_share < 0;
+}
+EOF
+    link_with regolith-wheel "${CC:-cc}" slip.c -o from-c
+    link_with regolith-wheel "${CXX:-c++}" -x c++ slip.c -o from-cxx
+    ./from-c
+    ./from-cxx
+    "${CC:-cc}" -shared -Wl,--no-undefined,--whole-archive "$PLACE/lib/libregolith-wheel.a" \
+        -Wl,--no-whole-archive -lm -o plugin.so
+}
+
+@test "pkg-config names all that libregolith needs, and its symbols all start with rg_" {
+    echo 'int main(void) { return 0; }' >main.c
+    link_with regolith "${CC:-cc}" main.c -Wl,--whole-archive "$PLACE/lib/libregolith.a" \
+        -Wl,--no-whole-archive
+    ./a.out
+    nm --defined-only --extern-only "$PLACE/lib/libregolith.a" |
+        awk 'NF == 3 && $3 !~ /^(rg_|\.gomp)/ { print; bad = 1 } END { exit bad }'
+}
+
+@test "only sitegen loads GDAL, and only render loads Embree" {
+    for tool in "$PLACE"/bin/*; do
+        needed=$(readelf --dynamic "$tool" | grep NEEDED)
+        [[ $tool == */sitegen || $needed != *gdal* ]]
+        [[ $tool == */render || $needed != *embree* ]]
+    done
+}
+
+@test "the installed pipelines use the installed tools and data, in the user's folder" {
+    make -n -f "$PLACE/share/regolith/pipelines/results.mk" tables >commands
+    grep -qF "$PLACE/share/regolith/pipelines/gallery" commands
+    run ! grep -F "$ROOT/" commands
+}
+
+@test "a missing library is named, with the remedy" {
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD run ! make -C "$ROOT" BUILD="$PWD/build" BIN="$PWD/bin"
+    [[ $output == *'cannot find hdf5 gsl'*'make setup'* ]]
+}
