@@ -56,8 +56,9 @@ CATALOG := $(sort $(wildcard data/*.csv data/*/*.*))
 COMPILE = $(CC) $(RG_CPPFLAGS) $(CPPFLAGS) $(RG_CFLAGS) $(CFLAGS) $(call isa_flags,$<) -MMD -MP
 LINK = $(CC) $(RG_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
-# V=1 shows whole commands.
-say = $(if $(V),,@printf '  %-8s%s\n' $1 $@;)
+# V=1 shows whole commands, and -s none.
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+say = $(if $(V)$(SILENT),,@printf '  %-8s%s\n' $1 $@;)
 
 # $(eval $(call remember,FILE,VARIABLE)) makes FILE a target that is out of date just when the
 # variable has changed, so that a new flag or a deleted source rebuilds what it should.
