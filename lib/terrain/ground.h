@@ -1,0 +1,71 @@
+/* Places, rectangles and the lie of the ground, in a map's coordinates: x east, y north, z up. */
+#ifndef RG_TERRAIN_GROUND_H
+#define RG_TERRAIN_GROUND_H
+
+#include "base/vec.h"
+
+#include <stdbool.h>
+
+/* No coordinate is larger. It is more than once round the Earth. */
+#define RG_MAX_COORDINATE_M 1e8
+
+/* A place on the ground, and a heading anticlockwise from x. */
+typedef struct {
+    double x_m, y_m, heading_rad;
+} rg_place;
+
+typedef struct {
+    double x_min_m, y_min_m, x_max_m, y_max_m;
+} rg_extent;
+
+/* Holds nothing, and joined to another gives that one. */
+static inline rg_extent rg_extent_empty(void)
+{
+    return (rg_extent){INFINITY, INFINITY, -INFINITY, -INFINITY};
+}
+
+static inline rg_extent rg_extent_around(double x_m, double y_m, double reach_m)
+{
+    return (rg_extent){x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m};
+}
+
+static inline rg_extent rg_extent_join(rg_extent a, rg_extent b)
+{
+    return (rg_extent){rg_min(a.x_min_m, b.x_min_m), rg_min(a.y_min_m, b.y_min_m),
+                       rg_max(a.x_max_m, b.x_max_m), rg_max(a.y_max_m, b.y_max_m)};
+}
+
+static inline rg_extent rg_extent_shift(rg_extent a, double x_m, double y_m)
+{
+    return (rg_extent){a.x_min_m + x_m, a.y_min_m + y_m, a.x_max_m + x_m, a.y_max_m + y_m};
+}
+
+static inline bool rg_extent_overlaps(rg_extent a, rg_extent b)
+{
+    return a.x_min_m <= b.x_max_m && b.x_min_m <= a.x_max_m && a.y_min_m <= b.y_max_m &&
+           b.y_min_m <= a.y_max_m;
+}
+
+static inline bool rg_extent_holds(rg_extent a, double x_m, double y_m)
+{
+    return x_m >= a.x_min_m && x_m <= a.x_max_m && y_m >= a.y_min_m && y_m <= a.y_max_m;
+}
+
+/* Height and slope are both continuous. */
+typedef struct {
+    double z_m;
+    double slope_x, slope_y; /* dz/dx and dz/dy */
+} rg_ground;
+
+static inline rg_vec3 rg_ground_normal(rg_ground ground)
+{
+    return rg_normalize(rg_vec(-ground.slope_x, -ground.slope_y, 1));
+}
+
+/* Of the steepest way up. */
+static inline double rg_ground_grade_rad(rg_ground ground)
+{
+    return atan(sqrt(ground.slope_x * ground.slope_x + ground.slope_y * ground.slope_y));
+}
+
+#endif
