@@ -153,7 +153,7 @@ static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
         if (*key && strcmp(key, "1") != 0)
             *(rg_unit_known(key) ? &units : &words) += 1;
     }
-    if (units == 0 || units < words || split->filled > row->column_count)
+    if (units == 0 || units < words || split->open_quote || split->filled > row->column_count)
         return true;
     csv->ahead_next = index + 1;
     for (size_t i = 0; i < split->filled; i++) {
@@ -181,6 +181,8 @@ static rg_decimal find_decimal(rg_csv *csv)
     for (size_t i = next_row_ahead(csv, csv->ahead_next); i < csv->ahead_count;
          i = next_row_ahead(csv, i + 1)) {
         rg_split_record(&csv->split, csv->ahead[i], csv->separator);
+        if (csv->split.open_quote) /* the next line is no row */
+            break;
         for (size_t j = 0; j < csv->split.filled; j++)
             seen[rg_separators_evidence(csv->split.items[j])] = true;
     }
@@ -280,7 +282,8 @@ rg_csv *rg_csv_open(rg_input *input, rg_header_test *known, const void *user, rg
 static rg_cell read_cell(rg_csv *csv, const char *text, char plain[RG_NAME_SIZE])
 {
     double number = rg_number_parse(text);
-    if (!isnan(number) && csv->decimal != RG_DECIMAL_COMMA)
+    /* Only among decimal commas, and not between commas, can 1.234 be over a thousand. */
+    if (!isnan(number) && (csv->decimal != RG_DECIMAL_COMMA || csv->separator == ','))
         return (rg_cell){number, *text == '\xe2' ? NULL : text}; /* a Unicode minus is respelt */
     if (rg_name_equal(text, "nan") || rg_name_equal(text, "-nan"))
         return rg_cell_text("");
