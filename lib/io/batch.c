@@ -226,8 +226,10 @@ static bool add_case(rg_cases *cases, rg_batch *batch, const rg_cell *row_cells,
     apply_options(cases, record, cells);
     if (!finish_case(cases, record, cells, err))
         return false;
-    batch->count++;
-    cases->cases_made++;
+    if (at == 0)
+        batch->first_index = cases->cases_made;
+    /* Another shard's case is checked all the same, so that every shard refuses a bad table. */
+    batch->count += cases->cases_made++ % cases->shard_count == cases->shard_first;
     return cases->row_matched = true;
 }
 
@@ -235,7 +237,7 @@ bool rg_cases_next(rg_cases *cases, rg_batch *batch, size_t most, rg_error *err)
 {
     rg_arena_free(&batch->arena);
     batch->count = 0;
-    batch->first_index = cases->cases_made;
+    batch->index_step = cases->shard_count;
     batch->record_size = cases->spec.size;
     batch->column_count = cases->column_count;
     rg_cell *row_cells = rg_arena_alloc(&batch->arena, cases->column_count, sizeof(rg_cell), err);
@@ -269,8 +271,8 @@ bool rg_cases_all(rg_cases *cases, rg_batch *batch, size_t limit, rg_error *err)
 rg_case rg_batch_at(const rg_batch *batch, size_t index)
 {
     return (rg_case){batch->records + index * batch->record_size,
-                     batch->cells + index * batch->column_count, batch->first_index + index,
-                     batch->lines[index]};
+                     batch->cells + index * batch->column_count,
+                     batch->first_index + index * batch->index_step, batch->lines[index]};
 }
 
 void rg_batch_free(rg_batch *batch)

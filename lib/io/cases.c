@@ -186,7 +186,8 @@ rg_cases *rg_cases_open(rg_context *context, const rg_case_spec *spec, rg_input 
     rg_cases *cases = rg_alloc(1, sizeof *cases, err);
     if (!cases)
         return NULL;
-    *cases = (rg_cases){.context = context, .spec = *spec, .has_table = table != NULL};
+    *cases =
+        (rg_cases){.context = context, .spec = *spec, .has_table = table != NULL, .shard_count = 1};
     if (bind(cases, table, err))
         return cases;
     rg_cases_free(cases);
@@ -264,6 +265,17 @@ bool rg_cases_set_aside(rg_cases *cases, const char *column, rg_error *err)
     rg_notice(cases->context, "%s: the column %s is taken as %s", rg_cases_source(cases), header,
               name);
     return true;
+}
+
+void rg_cases_shard(rg_cases *cases, size_t shard, size_t shard_count)
+{
+    cases->shard_count = shard_count;
+    cases->shard_first = (shard + shard_count - 1) % shard_count;
+}
+
+size_t rg_cases_shard_count(const rg_cases *cases)
+{
+    return cases->shard_count;
 }
 
 const char *const *rg_cases_columns(const rg_cases *cases, size_t *count)

@@ -47,6 +47,11 @@ bool rg_cases_require(rg_cases *cases, const char *name, rg_error *err);
  * feeds the field of that name if there is one. */
 bool rg_cases_set_aside(rg_cases *cases, const char *column, rg_error *err);
 
+/* Keeps only the cases whose number, counted from 1, leaves the same remainder as `shard` when
+ * divided by `shard_count`. Their indices stay as they were. */
+void rg_cases_shard(rg_cases *cases, size_t shard, size_t shard_count);
+size_t rg_cases_shard_count(const rg_cases *cases);
+
 const char *const *rg_cases_columns(const rg_cases *cases, size_t *count);
 
 /* The index of a column by its printed name, in any letter case; -1 if there is none. */
@@ -73,7 +78,7 @@ typedef struct {
 typedef struct {
     size_t count;
     /* Private. */
-    size_t first_index, record_size, column_count;
+    size_t first_index, index_step, record_size, column_count;
     char *records;
     rg_cell *cells;
     size_t *lines;

@@ -42,6 +42,7 @@ struct rg_cases {
     const char **columns; /* the table's, then the options' */
     size_t column_count;
     size_t per_row;
+    size_t shard_count, shard_first; /* the index of its first case */
     int series_column;
     /* Where the making of cases stands. */
     void *defaults, *base; /* the struct before, and after, the current row */

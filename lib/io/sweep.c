@@ -60,6 +60,19 @@ void rg_sink_no_answer(rg_sink *sink, const char *status)
     snprintf(sink->tally.status, sizeof sink->tally.status, "%s", status);
 }
 
+static bool fill(const pipeline *p, rg_sink *sink)
+{
+    const rg_sweep *sweep = p->sweep;
+    if (!rg_cases_next(p->cases, &sink->batch, sweep->batch_size, &sink->err))
+        return false;
+    for (size_t i = 0; sweep->prepare && i < sink->batch.count; i++) {
+        const rg_case item = rg_batch_at(&sink->batch, i);
+        if (!sweep->prepare(sweep->user, &item, &sink->err))
+            return rg_case_fail_at(p->cases, item.line, &sink->err);
+    }
+    return true;
+}
+
 /* The next batch, or NULL when there are no more. */
 static rg_sink *take(pipeline *p)
 {
@@ -72,7 +85,7 @@ static rg_sink *take(pipeline *p)
         sink = &p->window[p->taken++ % p->window_size];
     pthread_mutex_unlock(&p->lock);
     if (sink) {
-        sink->ok = rg_cases_next(p->cases, &sink->batch, p->sweep->batch_size, &sink->err);
+        sink->ok = fill(p, sink);
         p->exhausted = !sink->ok || sink->batch.count < p->sweep->batch_size;
     }
     pthread_mutex_unlock(&p->reading);
@@ -102,7 +115,7 @@ static bool print(pipeline *p, const rg_sink *sink)
     p->tally = sum;
     /* A table's length is not known before its end. */
     double total = rg_cases_source(p->cases) ? NAN : (double)rg_cases_per_row(p->cases);
-    rg_progress_update(&p->progress, (double)sum.cases / total);
+    rg_progress_update(&p->progress, (double)(sum.cases * rg_cases_shard_count(p->cases)) / total);
     return rg_writer_add_encoded(p->writer, &sink->encoded, p->err);
 }
 

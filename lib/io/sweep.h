@@ -24,6 +24,9 @@ typedef struct {
     rg_case_solver *solve;
     void *user;
     size_t batch_size; /* cases that a thread takes at once: a millisecond's worth or so */
+    /* May be NULL. Sees each case first, in order and on one thread at a time, so it may open the
+     * files that a case names. */
+    bool (*prepare)(void *user, const rg_case *item, rg_error *err);
 } rg_sweep;
 
 bool rg_sweep_run(const rg_sweep *sweep, rg_cases *cases, const rg_destination *to, rg_error *err);
