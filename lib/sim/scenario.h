@@ -13,6 +13,9 @@ typedef struct {
     double shear_carry; /* the share of a wheel's shear displacement that the next one inherits */
 } rg_environment;
 
+/* Its gravity, the Moon's by default, and its shear carry. */
+extern const rg_field rg_environment_fields[];
+
 typedef struct {
     double speed_m_s;       /* R_s * omega at the vehicle's centre; negative reverses */
     double turn_rate_rad_s; /* positive to the left; 0 holds the heading */
