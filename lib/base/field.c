@@ -66,6 +66,8 @@ char *rg_field_option(const rg_field *field, char name[RG_NAME_SIZE])
 
 double rg_field_match(const rg_field *field, const char *header)
 {
+    if (*header >= 'a' && *header <= 'z' && *header != *field->name) /* most are settled here */
+        return 0;
     char key[RG_NAME_SIZE], stem[RG_NAME_SIZE];
     rg_name_key(header, key);
     rg_name_key(field->name, stem);

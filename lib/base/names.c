@@ -40,13 +40,14 @@ void rg_name_key(const char *name, char key[RG_NAME_SIZE])
     while (*name && length < RG_NAME_SIZE - sizeof "percent") {
         char c = lower(*name);
         bool plain = (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
-        const char *spelt = plain ? NULL : spell_symbol(&name);
+        bool wide = (unsigned char)c > 0x7f;
+        const char *spelt = wide || c == '%' ? spell_symbol(&name) : NULL;
         if (spelt) {
             while (*spelt)
                 key[length++] = *spelt++;
             continue;
         }
-        if (plain || (unsigned char)c > 0x7f)
+        if (plain || wide)
             key[length++] = c;
         name++;
     }

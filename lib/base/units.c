@@ -63,24 +63,31 @@ double rg_unit_scale(const char *standard)
     return strncmp(standard, "deg", 3) == 0 ? RG_DEGREE : 1;
 }
 
-double rg_unit_ratio(const char *standard, const char *spelling)
+static double ratio_of_key(const char *standard, const quantity *q, const char *key)
 {
-    char key[RG_NAME_SIZE], standard_key[RG_NAME_SIZE];
-    rg_name_key(spelling, key);
+    char standard_key[RG_NAME_SIZE];
     rg_name_key(standard, standard_key);
     if (strcmp(key, standard_key) == 0)
         return 1;
-    const quantity *q = find_quantity(standard);
     for (size_t i = 0; q && i < MAX_SPELLINGS && q->others[i].key; i++)
         if (strcmp(q->others[i].key, key) == 0)
             return q->others[i].ratio;
     return 0;
 }
 
+double rg_unit_ratio(const char *standard, const char *spelling)
+{
+    char key[RG_NAME_SIZE];
+    rg_name_key(spelling, key);
+    return ratio_of_key(standard, find_quantity(standard), key);
+}
+
 bool rg_unit_known(const char *spelling)
 {
-    for (size_t i = 0; i < RG_COUNT(quantities); i++)
-        if (rg_unit_ratio(quantities[i].standard, spelling) != 0)
+    char key[RG_NAME_SIZE];
+    rg_name_key(spelling, key);
+    for (const quantity *q = quantities; q < quantities + RG_COUNT(quantities); q++)
+        if (ratio_of_key(q->standard, q, key) != 0)
             return true;
     return false;
 }

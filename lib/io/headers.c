@@ -49,7 +49,9 @@ static bool is_misspelt(const char *key, const char *name, const char *unit)
     char stem[RG_NAME_SIZE], start[RG_NAME_SIZE];
     rg_name_key(name, stem);
     size_t stem_length = strlen(stem), allowed = stem_length < 4 ? 0 : stem_length < 9 ? 1 : 2;
-    for (size_t cut = strlen(key); allowed && cut > 0; cut--) {
+    size_t key_length = strlen(key);
+    for (size_t cut = stem_length - allowed;
+         allowed && cut <= stem_length + allowed && cut <= key_length; cut++) {
         snprintf(start, sizeof start, "%.*s", (int)cut, key);
         if ((!key[cut] || rg_unit_ratio(unit, key + cut) != 0) &&
             rg_name_edits(start, stem) <= allowed)
