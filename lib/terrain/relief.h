@@ -6,6 +6,8 @@
 #include "terrain/site.h"
 #include "wheel/wheel.h"
 
+#include <stdint.h>
+
 /* A wheel leaves one about every cell that it moves or its rim turns, and on landing or lifting.
  * All are doubles, so that a run file holds them as rows. */
 typedef struct {
@@ -31,7 +33,7 @@ bool rg_relief_add(rg_relief *relief, const rg_track_point *point, rg_extent *ch
                    rg_error *err);
 
 typedef struct {
-    float height_m; /* above the undisturbed ground; negative in a rut */
+    float height_m; /* straight up from the undisturbed ground; negative in a rut */
     float sinkage_m, normal_stress_Pa, shear_stress_Pa; /* the most; 0 off a rut's floor */
 } rg_relief_cell;
 

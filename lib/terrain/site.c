@@ -239,6 +239,20 @@ bool rg_site_ground(const rg_site *site, double x_m, double y_m, rg_ground *grou
     return on_map;
 }
 
+bool rg_site_check_place(const rg_site *site, double x_m, double y_m, rg_error *err)
+{
+    rg_ground ground;
+    rg_extent map = rg_site_extent(site);
+    if (rg_site_ground(site, x_m, y_m, &ground))
+        return true;
+    if (rg_extent_holds(map, x_m, y_m))
+        return rg_fail(err, "%.10g,%.10g is off the map, in a hole with no data", x_m, y_m);
+    return rg_fail(
+        err,
+        "%.10g,%.10g is off the map, which has x from %.10g to %.10g and y from %.10g to %.10g",
+        x_m, y_m, map.x_min_m, map.x_max_m, map.y_min_m, map.y_max_m);
+}
+
 /* It stands along the ground's normal. */
 static rg_rock place_rock(const rg_site *site, const rg_rock_spec *spec)
 {

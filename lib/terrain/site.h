@@ -49,6 +49,9 @@ rg_extent rg_site_extent(const rg_site *site);
  * smooth continuation, for pictures. A described site has no edge. */
 bool rg_site_ground(const rg_site *site, double x_m, double y_m, rg_ground *ground);
 
+/* Fails where rg_site_ground() does, saying why and where the map is. */
+bool rg_site_check_place(const rg_site *site, double x_m, double y_m, rg_error *err);
+
 /* A rigid ellipsoid. */
 typedef struct {
     rg_pose pose;
