@@ -117,6 +117,17 @@ static inline rg_mat3 rg_mat3_transpose(rg_mat3 m)
     return (rg_mat3){{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
 }
 
+/* Negative for a reflection. */
+static inline double rg_mat3_determinant(rg_mat3 m)
+{
+    return rg_dot(m.x, rg_cross(m.y, m.z));
+}
+
+static inline rg_mat3 rg_mat3_diagonal(rg_vec3 a)
+{
+    return (rg_mat3){{a.x, 0, 0}, {0, a.y, 0}, {0, 0, a.z}};
+}
+
 /* About a unit axis, by the right-hand rule. */
 rg_mat3 rg_rotation_about(rg_vec3 axis, double angle_rad);
 

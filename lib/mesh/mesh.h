@@ -22,7 +22,52 @@ typedef struct {
     rg_mat3 inertia_kg_m2; /* about the centre */
 } rg_mass;
 
+enum { RG_MAX_TRIANGLES = 4000000 };
+
 void rg_mesh_free(rg_mesh *mesh);
+
+/* Makes room for so many more, which the two functions after it then add unchecked. */
+bool rg_mesh_reserve(rg_mesh *mesh, size_t vertices, size_t triangles, rg_error *err);
+
+static inline uint32_t rg_mesh_add_vertex(rg_mesh *mesh, rg_vec3 at_m)
+{
+    mesh->vertices_m[mesh->vertex_count] = at_m;
+    return (uint32_t)mesh->vertex_count++;
+}
+
+static inline void rg_mesh_add_triangle(rg_mesh *mesh, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t *corners = mesh->triangles[mesh->triangle_count++];
+    corners[0] = a;
+    corners[1] = b;
+    corners[2] = c;
+}
+
+/* Adds a copy of `other`. The pose may scale or reflect; faces stay outward. */
+bool rg_mesh_append(rg_mesh *mesh, const rg_mesh *other, rg_pose pose, rg_error *err);
+
+/* Turns the triangles from `first` on inside out. */
+void rg_mesh_flip(rg_mesh *mesh, size_t first);
+
+/* Joins vertices that are equal, and drops the triangles that this collapses. */
+bool rg_mesh_weld(rg_mesh *mesh, rg_error *err);
+
+/* Fails, saying where, unless every edge is run along as often one way as the other. */
+bool rg_mesh_check_closed(const rg_mesh *mesh, rg_error *err);
+
+/* Negative for a mesh that faces inward. */
+double rg_mesh_volume(const rg_mesh *mesh);
+
+/* Of the solid that it encloses, at even density. */
+rg_mass rg_mesh_mass(const rg_mesh *mesh, double mass_kg);
+
+/* The same mass seen from the parent frame of `pose`, and two masses as one. */
+rg_mass rg_mass_move(rg_mass mass, rg_pose pose);
+rg_mass rg_mass_add(rg_mass a, rg_mass b);
+
+/* Whether some solid has that inertia: it is positive definite, and no principal moment exceeds
+ * the sum of the other two. */
+bool rg_mass_is_physical(const rg_mass *mass);
 
 /* A unit normal for each corner of each triangle, averaged over the faces around it that meet at
  * less than `crease_rad`. */

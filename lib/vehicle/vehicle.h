@@ -10,7 +10,8 @@
 #include "mesh/mesh.h"
 #include "wheel/wheel.h"
 
-enum { RG_MAX_BODIES = 64, RG_MAX_WHEELS = 16 };
+enum { RG_MAX_BODIES = 64, RG_MAX_WHEELS = 16, RG_MAX_PARTS = 4096, RG_MAX_CAMERAS = 64 };
+enum { RG_VEHICLE_FORMAT_VERSION = 1 };
 
 typedef enum {
     RG_JOINT_PASSIVE,    /* free, but for its stops, spring, damper and coupling */
@@ -73,6 +74,13 @@ typedef struct {
     double field_of_view_rad; /* horizontal */
 } rg_vehicle_camera;
 
+/* A file that a vehicle was built from. */
+typedef struct {
+    const char *name;
+    const unsigned char *bytes;
+    size_t size;
+} rg_vehicle_file;
+
 typedef struct {
     const char *name;
     rg_body *bodies;
@@ -81,6 +89,9 @@ typedef struct {
     rg_material *materials;
     rg_vehicle_camera *cameras;
     size_t body_count, wheel_count, part_count, material_count, camera_count;
+    const char *description, *description_name; /* its text with any changes, and its file */
+    rg_vehicle_file *files;                     /* those that the description names */
+    size_t file_count;
     rg_arena arena;
 } rg_vehicle;
 
@@ -107,5 +118,8 @@ rg_vehicle *rg_vehicle_get(rg_store *store, rg_error *err);
  * NULL is the nominal pose. */
 void rg_vehicle_pose(const rg_vehicle *vehicle, rg_pose chassis, const double *angles_rad,
                      rg_pose *poses);
+
+/* All the bodies as one, at those poses. */
+rg_mass rg_vehicle_mass(const rg_vehicle *vehicle, const rg_pose *poses);
 
 #endif
