@@ -1,0 +1,100 @@
+#include "fit/point.h"
+
+#include "sim/steady.h"
+
+/* Without this, stalling would pass for a good fit to a slip of 0.9. */
+#define STALL_SHORTFALL 0.2
+#define STALLED_SLIP 0.98 /* a measured slip above this is a stall too */
+
+const char *const rg_measure_names[] = {"pull", "side",     "sinkage",      "torque",
+                                        "slip", "pressure", "shear_stress", NULL};
+const char *const rg_measure_columns[] = {"pull_N", "side_N",      "sinkage_m",       "torque_Nm",
+                                          "slip",   "pressure_Pa", "shear_stress_Pa", NULL};
+
+static bool predict_wheel(const rg_point *point, const rg_soil *soil, rg_prediction *p,
+                          rg_error *err)
+{
+    rg_wheel_case item = point->wheel;
+    item.soil = *soil;
+    rg_wheel_answer answer;
+    if (!rg_wheel_case_solve(&item, &answer, err))
+        return false;
+    p->solved = answer.status == RG_WHEEL_OK;
+    p->shortfall = p->solved ? 0 : 1 - answer.forces.load_N / item.load_N;
+    p->values[RG_MEASURE_PULL] = answer.forces.pull_N;
+    p->values[RG_MEASURE_SIDE] = answer.forces.side_N;
+    p->values[RG_MEASURE_SINKAGE] = answer.state.sinkage_m;
+    p->values[RG_MEASURE_TORQUE] = answer.forces.torque_Nm;
+    return true;
+}
+
+static bool predict_slope(const rg_point *point, const rg_soil *soil, rg_prediction *p,
+                          rg_error *err)
+{
+    const rg_slope_test *test = &point->slope;
+    const rg_environment environment = {.soil = *soil,
+                                        .model = test->model,
+                                        .gravity_m_s2 = point->gravity_m_s2,
+                                        .shear_carry = test->shear_carry};
+    const double forward_m_s = 1;
+    rg_steady steady;
+    if (!rg_steady_solve(test->vehicle, &environment, test->grade_rad, test->cross_slope_rad,
+                         forward_m_s, &steady, err))
+        return false;
+    p->solved = steady.status == RG_RUN_OK;
+    p->shortfall =
+        p->solved || point->measured[RG_MEASURE_SLIP] > STALLED_SLIP ? 0 : STALL_SHORTFALL;
+    p->values[RG_MEASURE_SLIP] = p->solved ? steady.slip : 1;
+    return true;
+}
+
+static bool predict(const rg_point *point, const rg_soil *soil, rg_prediction *p, rg_error *err)
+{
+    *p = (rg_prediction){0};
+    for (size_t m = 0; m < RG_MEASURE_COUNT; m++)
+        p->values[m] = NAN;
+    switch (point->kind) {
+    case RG_TEST_WHEEL:
+        return predict_wheel(point, soil, p, err);
+    case RG_TEST_SLOPE:
+        return predict_slope(point, soil, p, err);
+    case RG_TEST_PLATE:
+        p->values[RG_MEASURE_PRESSURE] =
+            rg_soil_plate_pressure_Pa(soil, point->plate.width_m, point->plate.sinkage_m);
+        return p->solved = true;
+    default:
+        p->values[RG_MEASURE_SHEAR_STRESS] =
+            rg_soil_strength_Pa(soil, point->shear.normal_stress_Pa) *
+            rg_soil_mobilised(soil, point->shear.displacement_m);
+        return p->solved = true;
+    }
+}
+
+rg_prediction rg_point_predict(const rg_point *point, const rg_soil *soil)
+{
+    rg_prediction prediction;
+    rg_error no_sense;
+    predict(point, soil, &prediction, &no_sense);
+    return prediction;
+}
+
+bool rg_point_check(const rg_point *point, const rg_soil *soil, rg_error *err)
+{
+    rg_prediction prediction;
+    return predict(point, soil, &prediction, err);
+}
+
+double rg_point_abscissa(const rg_point *point)
+{
+    switch (point->kind) {
+    case RG_TEST_WHEEL:
+        return point->wheel.slip;
+    case RG_TEST_SLOPE:
+        return point->slope.grade_rad;
+    case RG_TEST_PLATE:
+        return point->plate.sinkage_m;
+    default:
+        return isinf(point->shear.displacement_m) ? point->shear.normal_stress_Pa
+                                                  : point->shear.displacement_m;
+    }
+}

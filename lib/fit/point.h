@@ -1,0 +1,85 @@
+/* One row of a laboratory's test, and what the model makes of it. */
+#ifndef RG_FIT_POINT_H
+#define RG_FIT_POINT_H
+
+#include "sim/scenario.h"
+#include "sim/wheel_case.h"
+
+typedef enum { RG_TEST_WHEEL, RG_TEST_SLOPE, RG_TEST_PLATE, RG_TEST_SHEAR } rg_test_kind;
+
+typedef enum {
+    RG_MEASURE_PULL,
+    RG_MEASURE_SIDE,
+    RG_MEASURE_SINKAGE,
+    RG_MEASURE_TORQUE,
+    RG_MEASURE_SLIP,
+    RG_MEASURE_PRESSURE,
+    RG_MEASURE_SHEAR_STRESS,
+    RG_MEASURE_COUNT,
+} rg_measure;
+
+/* "pull", "side", "sinkage", "torque", "slip", "pressure", "shear_stress", NULL */
+extern const char *const rg_measure_names[];
+
+/* The same with their units: "pull_N"... */
+extern const char *const rg_measure_columns[];
+
+/* Measures, or soil parameters by their place in rg_soil_fields: a bit each. */
+typedef unsigned rg_set;
+#define RG_SET_OF(member) (1U << (member))
+
+static inline bool rg_set_has(rg_set set, size_t member)
+{
+    return set & RG_SET_OF(member);
+}
+
+typedef struct {
+    const rg_vehicle *vehicle;
+    rg_wheel_model model;
+    double shear_carry, grade_rad, cross_slope_rad;
+} rg_slope_test;
+
+typedef struct {
+    double width_m; /* Bekker's b: a round plate's radius, or a rectangle's shorter side */
+    double sinkage_m;
+} rg_plate_test;
+
+typedef struct {
+    double normal_stress_Pa;
+    double displacement_m; /* infinite for a point of the strength envelope */
+} rg_shear_test;
+
+typedef struct {
+    rg_test_kind kind;
+    union {
+        rg_wheel_case wheel; /* with its load, and our slip */
+        rg_slope_test slope;
+        rg_plate_test plate;
+        rg_shear_test shear;
+    };
+    double gravity_m_s2;
+    double measured[RG_MEASURE_COUNT]; /* NAN where it was not */
+    rg_soil soil;                      /* to start from; NAN where the test does not say */
+    const char *soil_name, *series;    /* NULL if it has none */
+    const char *file;
+    size_t line;
+    bool held_out;
+} rg_point;
+
+/* A case with no answer still has values, so that no fit gains by losing points: a buried wheel's
+ * are those at its axle, and a rover that cannot climb has a slip of 1. */
+typedef struct {
+    double values[RG_MEASURE_COUNT]; /* NAN if the soil makes no sense, as with kc / b < -kphi */
+    bool solved;
+    double shortfall; /* how far it is from having an answer, from 0 to about 1 */
+} rg_prediction;
+
+rg_prediction rg_point_predict(const rg_point *point, const rg_soil *soil);
+
+/* Fails, saying why, where that prediction's values would be NAN. */
+bool rg_point_check(const rg_point *point, const rg_soil *soil, rg_error *err);
+
+/* What its test varies: slip, grade, sinkage, or displacement (normal stress on an envelope). */
+double rg_point_abscissa(const rg_point *point);
+
+#endif

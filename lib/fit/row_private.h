@@ -1,0 +1,28 @@
+/* The columns of each kind of test, and how a row of them becomes a point. */
+#ifndef RG_FIT_ROW_PRIVATE_H
+#define RG_FIT_ROW_PRIVATE_H
+
+#include "fit/points.h"
+
+typedef struct {
+    rg_wheel_case wheel; /* first, so that its fields fit; the other kinds share some of them */
+    const char *vehicle;
+    double grade_rad, cross_slope_rad, shear_carry, measured_slip;
+    double plate_diameter_m, plate_radius_m, plate_width_m, plate_length_m, pressure_Pa;
+    double normal_stress_Pa, shear_displacement_m, shear_stress_Pa;
+} rg_test_row;
+
+void rg_test_columns(rg_test_schema *schema, rg_test_kind kind);
+
+/* From the table's header, and the options. */
+bool rg_test_recognise(rg_input *table, const rg_case_spec *options, rg_test_kind *kind,
+                       rg_error *err);
+
+/* Requires the columns that the kind needs, and takes results' columns as measurements. */
+bool rg_test_settle(rg_test_kind kind, rg_cases *cases, const rg_case_spec *spec, rg_error *err);
+
+/* Fills in the test, its measurements and its soil. `point` comes with its kind, and for a slope
+ * test its vehicle. */
+bool rg_test_convert(const rg_test_row *row, rg_point *point, rg_error *err);
+
+#endif
