@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "io/cases.h"
 #include "io/catalog.h"
+#include "io/number.h"
 #include "wheel/soil.h"
 
 #include <string.h>
@@ -49,20 +50,86 @@ static bool has_word(const char *words, const char *word)
     return false;
 }
 
-/* A user's value that equals the catalogue's, for a soil of that name, keeps its source. */
-static citation cite(const library *lib, const rg_record *soil, const rg_field *field)
+static bool lists(const char *parameters, const rg_field *field)
 {
-    const rg_record *listed = rg_records_find(&lib->catalog, soil->name);
-    double value = rg_field_get(field, soil->value);
-    if (listed && fabs(rg_field_get(field, listed->value) - value) <= 1e-9 * fabs(value))
-        for (const citation *c = lib->citations; c < lib->citations + lib->citation_count; c++)
-            if ((!c->soils || has_word(c->soils, listed->name)) &&
-                has_word(c->parameters, field->name))
-                return *c;
     char column[RG_NAME_SIZE];
-    if (isnan(rg_record_cell(soil, rg_field_column(field, column)).number))
-        return (citation){.status = "estimate", .source = "the default, as the table gives none"};
-    return (citation){.status = "given", .source = soil->file};
+    return has_word(parameters, field->name) ||
+           has_word(parameters, rg_field_column(field, column));
+}
+
+static bool is_close(double a, double b)
+{
+    return fabs(a - b) <= 1e-9 * fabs(b);
+}
+
+/* That of the catalogue's soil `name`, if it has this very value; or NULL. */
+static const citation *find_citation(const library *lib, const char *name, const rg_field *field,
+                                     double value)
+{
+    const rg_record *listed = rg_records_find(&lib->catalog, name);
+    if (listed && is_close(rg_field_get(field, listed->value), value))
+        for (const citation *c = lib->citations; c < lib->citations + lib->citation_count; c++)
+            if ((!c->soils || has_word(c->soils, listed->name)) && lists(c->parameters, field))
+                return c;
+    return NULL;
+}
+
+/* The soil's cell in `column` between two texts, unless it is empty or says "none". */
+static void add_fact(rg_buffer *source, const char *before, const rg_record *soil,
+                     const char *column, const char *after)
+{
+    char number[RG_NUMBER_SIZE];
+    const char *text = rg_cell_to_text(rg_record_cell(soil, column), number);
+    if (*text && strcmp(text, "none") != 0)
+        rg_buffer_printf(source, "%s%s%s", before, text, after);
+}
+
+static void describe_fit(const rg_record *soil, const rg_field *field, rg_buffer *source)
+{
+    rg_buffer_add_text(source, "an effective value");
+    add_fact(source, ": fitted ", soil, "fit_parameters", "");
+    add_fact(source, " against ", soil, "fit_against", "");
+    add_fact(source, " in ", soil, "fit_data", "");
+    add_fact(source, ", series ", soil, "series", "");
+    add_fact(source, ", ", soil, "fit_points", " points");
+    add_fact(source, ", holding out ", soil, "fit_holdout", "");
+    add_fact(source, ", at a gravity of ", soil, "fit_gravity_m_s2", " m/s^2");
+    add_fact(source, ", starting from ", soil, "fit_start", "");
+    char column[RG_NAME_SIZE], error_column[2 * RG_NAME_SIZE];
+    snprintf(error_column, sizeof error_column, "fit_se_%s", rg_field_column(field, column));
+    double error = rg_record_cell(soil, error_column).number;
+    if (!isnan(error))
+        rg_buffer_printf(source, "; standard error %.2g", error);
+}
+
+/* Returns the status. A user's value that equals the catalogue's, for a soil of that name or for
+ * the one that a fit started from, keeps its source. */
+static const char *cite(const library *lib, const rg_record *soil, const rg_field *field,
+                        rg_buffer *source)
+{
+    const char *fitted = rg_record_cell(soil, "fit_parameters").text;
+    if (fitted && lists(fitted, field)) {
+        describe_fit(soil, field, source);
+        return "fitted";
+    }
+    double value = rg_field_get(field, soil->value);
+    const char *start = rg_record_cell(soil, "fit_start").text;
+    const citation *found = find_citation(lib, soil->name, field, value);
+    if (!found && start && (found = find_citation(lib, start, field, value)))
+        rg_buffer_printf(source, "as in %s, where the fit started: ", start);
+    if (found) {
+        rg_buffer_add_text(source, found->source);
+        return found->status;
+    }
+    char column[RG_NAME_SIZE];
+    if (isnan(rg_record_cell(soil, rg_field_column(field, column)).number) ||
+        (fitted && is_close(value, field->fallback))) {
+        rg_buffer_add_text(source, fitted ? "the default, which the fit left alone"
+                                          : "the default, as the table gives none");
+        return "estimate";
+    }
+    rg_buffer_add_text(source, soil->file ? soil->file : "");
+    return "given";
 }
 
 static const char *unit_of(const rg_field *field)
@@ -83,14 +150,16 @@ bool rg_soils_write_sources(const rg_records *soils, const rg_destination *to, r
         const rg_record *soil = &soils->items[i];
         for (const rg_field *field = rg_soil_fields; ok && field->name; field++) {
             char column[RG_NAME_SIZE];
-            citation c = cite(&lib, soil, field);
+            rg_buffer source = {0};
+            const char *status = cite(&lib, soil, field, &source);
             const rg_cell cells[] = {rg_cell_text(soil->name),
                                      rg_cell_text(rg_field_column(field, column)),
                                      rg_cell_number(rg_field_get(field, soil->value)),
                                      rg_cell_text(unit_of(field)),
-                                     rg_cell_text(c.status),
-                                     rg_cell_text(c.source)};
-            ok = rg_writer_add(writer, cells, err);
+                                     rg_cell_text(status),
+                                     rg_cell_text(rg_buffer_text(&source))};
+            ok = rg_buffer_check(&source, err) && rg_writer_add(writer, cells, err);
+            rg_buffer_free(&source);
         }
     }
     rg_records_free(&lib.catalog);
