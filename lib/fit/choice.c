@@ -13,6 +13,7 @@
 
 /* The share of a parameter's effect that no earlier one can mimic must be at least this. */
 #define LEAST_OWN_SHARE 0.02
+#define PUSHED_SPREADS 0.5
 
 typedef struct {
     const char *name;
@@ -35,6 +36,7 @@ static const candidate candidates[] = {
     {"drag", PULL, false},
     {"n1", PULL, false},
     {"dig_thrust", PULL | SLOPE, false},
+    {"cohesion", TRACTION, false},
     {"kphi", SINKAGE, false},
 };
 
@@ -88,8 +90,9 @@ static size_t project_out(basis *b, size_t j)
     return rival;
 }
 
-/* A parameter is fitted if, with the earlier ones free, the data pin it down more closely than its
- * spread does; or, where a test measures it directly, at all. */
+/* A parameter with an effect of its own is fitted if a test measures it directly; if, with the
+ * earlier ones free, the data pin it down more closely than its spread does; or if they have pushed
+ * it far from its start against the prior, so that holding it there would distort the others. */
 static void consider(const rg_problem *problem, basis *b, const candidate *c, rg_fit *fit)
 {
     size_t parameter = parameter_of(c), j = 0;
@@ -99,7 +102,9 @@ static void consider(const rg_problem *problem, basis *b, const candidate *c, rg
     size_t rival = project_out(b, j);
     double own = norm_of(b, j);
     bool direct = c->measures & (SHEAR_BOX | PLATE);
-    if (own > LEAST_OWN_SHARE * whole && (direct || own * problem->unknowns[j].spread >= 1)) {
+    const rg_unknown *unknown = &problem->unknowns[j];
+    bool pushed = fabs(problem->best.x[j] - unknown->start) >= PUSHED_SPREADS * unknown->spread;
+    if (own > LEAST_OWN_SHARE * whole && (direct || own * unknown->spread >= 1 || pushed)) {
         b->chosen[b->chosen_count++] = j;
         fit->fitted |= RG_SET_OF(parameter);
     } else if (c->expected) {

@@ -1,6 +1,6 @@
 /* GSL knows no bounds, so it works on angles t, with x = sin^2 t. That reaches both bounds, but
  * flattens there, and Gauss-Newton would crawl: all the curvature is in the term that it drops,
- * (d cost / dx) x''(t). A row per unknown, with no residual, puts that term back. */
+ * (d cost / dx) x''(t). A row per unknown, with no residual, puts that term back near a bound. */
 #include "fit/lsq.h"
 
 #include "base/memory.h"
@@ -19,6 +19,7 @@ enum { MAX_ITERATIONS = 200, PROBES_PER_UNKNOWN = 16, DESCENTS = 6 };
 #define FORWARD_STEP 1e-6
 #define CENTRAL_STEP 1e-4
 #define START_MARGIN 1e-3     /* no descent can start on a bound, where dx/dt is 0 */
+#define FLAT_SLOPE 0.4 /* dx/dt at 4 % from a bound */
 #define ON_BOUND 1e-6         /* nearer than this is on it */
 #define LEAST_CURVATURE 1e-12 /* of the greatest; keeps what the data leave open from drifting */
 #define ROUGH_TOLERANCE 1e-4  /* enough to rank minima */
@@ -96,7 +97,7 @@ static int jacobian_at(const gsl_vector *angles, void *user, gsl_matrix *jacobia
             gradient += slope * d->residuals[i];
             curvature += slope * slope;
         }
-        dropped[j] = rg_max(gradient * 2 * cos(twice), 0);
+        dropped[j] = fabs(dx_dt) < FLAT_SLOPE ? rg_max(gradient * 2 * cos(twice), 0) : 0;
         greatest = rg_max(greatest, curvature);
     }
     for (size_t j = 0; j < lsq->unknowns; j++)

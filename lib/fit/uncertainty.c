@@ -15,6 +15,7 @@
 
 #define NOISE_SPREAD 0.7  /* of tests about the usual noise, in e-folds */
 #define NOISE_RANGE 3.5   /* e-folds either way, beyond which weights stop following it */
+#define NOISE_LEAD 0.4 /* e-folds; see rg_problem_reweigh() */
 #define LEAST_FREEDOM 2   /* what the residuals lack of this, the usual noise makes up */
 #define SMALL_READING 0.1 /* of the typical one: noise stops shrinking with readings below it */
 #define OPEN_SPREADS 2    /* a standard error of more spreads than this leaves a parameter open */
@@ -118,20 +119,33 @@ static double noise_balance(double e_folds, void *user)
     return s->freedom - s->squares * exp(-2 * e_folds) + e_folds / (NOISE_SPREAD * NOISE_SPREAD);
 }
 
-bool rg_problem_reweigh(rg_problem *problem, double *change, rg_error *err)
+static double likeliest_e_folds(scatter *s)
 {
     const double tolerance = 1e-9;
+    rg_sample low = {-NOISE_RANGE, noise_balance(-NOISE_RANGE, s)};
+    rg_sample high = {NOISE_RANGE, noise_balance(NOISE_RANGE, s)};
+    return low.y >= 0    ? low.x
+           : high.y <= 0 ? high.x
+                         : rg_root_between(noise_balance, s, low, high, tolerance);
+}
+
+/* Scatter well above the usual is mostly the model's own misfit. Taken for noise, it would let the
+ * fit give up on one measure to perfect another; so no measure counts as much noisier than both the
+ * usual and the best of the rest. */
+bool rg_problem_reweigh(rg_problem *problem, double *change, rg_error *err)
+{
     linear_model model;
     bool ok = linearise(problem, &model, err);
-    *change = 0;
+    double e_folds[RG_MEASURE_COUNT], least = INFINITY;
     for (rg_measure m = 0; ok && m < RG_MEASURE_COUNT; m++) {
         scatter s = scatter_of(problem, &model, m);
-        rg_sample low = {-NOISE_RANGE, noise_balance(-NOISE_RANGE, &s)};
-        rg_sample high = {NOISE_RANGE, noise_balance(NOISE_RANGE, &s)};
-        double e_folds = low.y >= 0    ? low.x
-                         : high.y <= 0 ? high.x
-                                       : rg_root_between(noise_balance, &s, low, high, tolerance);
-        double noise = rg_usual_noise(m) * exp(e_folds);
+        e_folds[m] = likeliest_e_folds(&s);
+        if (s.count > 0)
+            least = rg_min(least, e_folds[m]);
+    }
+    *change = 0;
+    for (rg_measure m = 0; ok && m < RG_MEASURE_COUNT; m++) {
+        double noise = rg_usual_noise(m) * exp(rg_min(e_folds[m], rg_max(least, 0) + NOISE_LEAD));
         *change = rg_max(*change, fabs(log(noise / problem->noise[m])));
         problem->noise[m] = noise;
     }
