@@ -56,7 +56,8 @@ void rg_balance_start(rg_balance *balance, double *x)
     balance->at_loads = RG_AT_MODES + balance->linkage.mode_count;
     balance->count = balance->at_rates = balance->at_loads + wheel_count;
     for (size_t i = 0; i < wheel_count; i++) {
-        balance->count += !isnan(balance->given_torque_Nm[i]);
+        if (!isnan(balance->given_torque_Nm[i]))
+            balance->count++;
         balance->wheels[i] = (rg_rolling){.load_N = NAN};
     }
     memset(x, 0, balance->count * sizeof *x);

@@ -132,7 +132,18 @@ static void lifts(const survey *s, const rg_mode *mode, double *lifts_m)
     }
 }
 
-/* Front and rear steer opposite ways. Without steering, one side runs faster than the other. */
+/* Not above 0 for a wheel that does not steer. */
+static int steering_body(const survey *s, size_t wheel)
+{
+    const rg_body *bodies = s->vehicle->bodies;
+    int b = bodies[s->vehicle->wheels[wheel].body].parent;
+    while (b > 0 && !leads(s, (size_t)b, RG_JOINT_STEER))
+        b = bodies[b].parent;
+    return b;
+}
+
+/* Wheels steer by their distance from those that cannot, or else from the middle. Without
+ * steering, one side runs faster than the other. */
 static void add_heading_mode(const survey *s)
 {
     const rg_vehicle *v = s->vehicle;
@@ -141,12 +152,14 @@ static void add_heading_mode(const survey *s)
     mode->kind = RG_MODE_STEER;
     mode->turns_wheels = true;
     memset(mode->angles_rad, 0, v->body_count * sizeof *mode->angles_rad);
+    double pivot_m = 0, unsteered = 0;
+    for (size_t i = 0; i < v->wheel_count; i++)
+        if (steering_body(s, i) <= 0)
+            pivot_m += (linkage->axles_m[i].x - pivot_m) / ++unsteered;
     bool steers = false;
     for (size_t i = 0; i < v->wheel_count; i++) {
-        int b = v->bodies[v->wheels[i].body].parent;
-        while (b > 0 && !leads(s, (size_t)b, RG_JOINT_STEER))
-            b = v->bodies[b].parent;
-        double share = linkage->axles_m[i].x / linkage->size_m;
+        const int b = steering_body(s, i);
+        double share = (linkage->axles_m[i].x - pivot_m) / linkage->size_m;
         if (b > 0 && fabs(share) > NEW_SHARE) {
             mode->angles_rad[b] = copysign(1, s->axes[b].z) * share;
             steers = true;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_ITERATIONS = 60, MAX_HALVINGS = 6 };
+enum { MAX_ITERATIONS = 40, MAX_HALVINGS = 5 };
 
 /* All on the scale of the unknowns, which is about 1. */
 #define TOLERANCE 1e-9
@@ -146,6 +146,14 @@ static double spare_pull_after_step(const rg_settler *s, const trial *t)
     return spare;
 }
 
+static void note_loads(rg_settler *s, const double *x)
+{
+    const rg_balance *balance = s->balance;
+    s->least_load = INFINITY;
+    for (size_t i = balance->at_loads; i < balance->at_rates; i++)
+        s->least_load = rg_min(s->least_load, x[i] * (double)balance->vehicle->wheel_count);
+}
+
 static double accept(rg_settler *s, const trial *t)
 {
     const size_t n = s->balance->count;
@@ -157,6 +165,7 @@ static double accept(rg_settler *s, const trial *t)
     s->last.slip = s->balance->slip;
     for (size_t i = 0; i < n; i++)
         s->last.x[i] = t->x[i] + t->step[i];
+    note_loads(s, s->last.x);
     double spare = spare_pull_after_step(s, t);
     return fabs(spare) < TOLERANCE ? 0 : spare;
 }
@@ -189,6 +198,7 @@ double rg_settler_spare_pull(rg_settler *settler, double slip)
     trial trials[2], *now = &trials[0], *next = &trials[1];
     settler->balance->slip = slip;
     predict(settler, slip, now->x);
+    note_loads(settler, now->x);
     bool fresh = !settler->has_slopes;
     if (!rg_balance_misses(settler->balance, now->x, now->misses) ||
         (fresh && !take_slopes(settler, now)))
@@ -208,6 +218,7 @@ double rg_settler_spare_pull(rg_settler *settler, double slip)
     }
     if (now->length < NOISE && rg_balance_misses(settler->balance, now->x, now->misses))
         return accept(settler, now);
+    note_loads(settler, now->x);
     settler->has_slopes = false;
     return NAN;
 }

@@ -12,9 +12,13 @@ enum { MAX_SLIP_STEPS = 200 };
 #define MOST_SLIP (1 - 1e-6)
 #define LONGEST_SLIP_STEP 0.1
 #define SHORTEST_RETREAT 2e-3
+#define RETREAT_REACH 4.0
 #define SLIP_TOLERANCE 1e-10
 /* Pull over load gained per unit of slip by a good wheel on firm soil; it sets the first step. */
 #define BRISK_SLOPE 3.0
+/* A wheel with less than this share of the mean load cannot keep its end of the vehicle on course,
+ * so balance is lost just before it lifts. */
+#define LIFTING_LOAD 0.05
 
 #define STEEPEST_GRADE_RAD (80 * RG_DEGREE)
 #define GRADE_TOLERANCE_RAD 1e-8
@@ -31,13 +35,9 @@ static double spare_pull(double slip, void *settler)
     return rg_settler_spare_pull(settler, slip);
 }
 
-static bool lifts_a_wheel(const rg_settler *settler)
+static rg_run_status found(const rg_settler *settler)
 {
-    const rg_balance *balance = settler->balance;
-    for (size_t i = balance->at_loads; i < balance->at_rates; i++)
-        if (settler->last.x[i] <= 0)
-            return true;
-    return false;
+    return settler->least_load > 0 ? RG_RUN_OK : RG_RUN_TIPPED;
 }
 
 /* Walks away from zero slip until the pull suffices. Where pull is concave in slip, a secant step
@@ -47,34 +47,39 @@ static bool lifts_a_wheel(const rg_settler *settler)
  * With no root, a vehicle counts as tipped if it lifts a wheel where it comes nearest to one. */
 static rg_run_status find_slip(rg_settler *settler)
 {
-    bool tips = lifts_a_wheel(settler);
     rg_sample last = {0, spare_pull(0, settler)};
     const double way = last.y < 0 ? 1 : -1;
-    double step = fabs(last.y) / BRISK_SLOPE, longest = LONGEST_SLIP_STEP, nearest = INFINITY;
-    for (int i = 0; i < MAX_SLIP_STEPS && !isnan(last.y) && longest > SHORTEST_RETREAT; i++) {
-        if (fabs(last.y) < nearest) {
-            nearest = fabs(last.y);
-            tips = lifts_a_wheel(settler);
-        }
+    double step = fabs(last.y) / BRISK_SLOPE, longest = LONGEST_SLIP_STEP;
+    double nearest = fabs(last.y), least_load = settler->least_load;
+    for (int i = 0; i < MAX_SLIP_STEPS && !isnan(last.y); i++) {
         if (last.y == 0 || step < SLIP_TOLERANCE)
-            return tips ? RG_RUN_TIPPED : RG_RUN_OK;
-        if (fabs(last.x) == MOST_SLIP)
+            return found(settler);
+        if (fabs(last.x) == MOST_SLIP || longest < SHORTEST_RETREAT)
             break;
         double slip = rg_clamp(last.x + way * rg_min(step, longest), -MOST_SLIP, MOST_SLIP);
         rg_sample next = {slip, spare_pull(slip, settler)};
-        if (isnan(next.y)) {
-            longest = fabs(slip - last.x) / 2;
-        } else if (next.y * last.y < 0) {
-            if (isnan(rg_root_between(spare_pull, settler, last, next, SLIP_TOLERANCE)))
-                break;
-            return lifts_a_wheel(settler) ? RG_RUN_TIPPED : RG_RUN_OK;
-        } else {
-            double slope = (next.y - last.y) / (next.x - last.x);
-            step = slope > 0 ? fabs(next.y) / slope : INFINITY;
-            last = next;
+        if (next.y * last.y < 0) {
+            if (!isnan(rg_root_between(spare_pull, settler, last, next, SLIP_TOLERANCE)))
+                return found(settler);
+            least_load = settler->least_load;
+            break;
         }
+        if (isnan(next.y)) {
+            /* Something ends before here. Creep up on it, if a root could come first. */
+            longest = step < RETREAT_REACH * fabs(slip - last.x) ? fabs(slip - last.x) / 2 : 0;
+            if (fabs(last.y) == nearest)
+                least_load = rg_min(least_load, settler->least_load);
+            continue;
+        }
+        if (fabs(next.y) < nearest) {
+            nearest = fabs(next.y);
+            least_load = settler->least_load;
+        }
+        double slope = (next.y - last.y) / (next.x - last.x);
+        step = slope > 0 ? fabs(next.y) / slope : INFINITY;
+        last = next;
     }
-    return tips ? RG_RUN_TIPPED : RG_RUN_STALLED;
+    return least_load < LIFTING_LOAD ? RG_RUN_TIPPED : RG_RUN_STALLED;
 }
 
 /* Holds the drive that is furthest past its limit to that limit. False if none is past it. */

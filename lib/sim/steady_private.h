@@ -104,6 +104,7 @@ typedef struct {
     rg_balance *balance;
     rg_settled last, before;
     size_t settled_count;
+    double least_load; /* over the mean, where it last got to, settled or not */
     bool has_slopes;
     double pull_slopes[RG_MAX_UNKNOWNS];
     double inverse[(RG_MAX_UNKNOWNS + 1) * RG_MAX_UNKNOWNS];
