@@ -300,6 +300,14 @@ bool rg_cases_is_swept(const rg_cases *cases, size_t column)
     return false;
 }
 
+bool rg_cases_is_assigned(const rg_cases *cases, size_t column)
+{
+    for (const rg_axis *axis = cases->axes; axis < cases->axes + cases->axis_count; axis++)
+        if (axis->column == column && !axis->slot)
+            return true;
+    return false;
+}
+
 size_t rg_cases_per_row(const rg_cases *cases)
 {
     return cases->per_row;

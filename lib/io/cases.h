@@ -60,6 +60,9 @@ int rg_cases_find_column(const rg_cases *cases, const char *column);
 /* Whether an option gives that column several values for each row. */
 bool rg_cases_is_swept(const rg_cases *cases, size_t column);
 
+/* Whether a KEY=VALUES option gives that column. */
+bool rg_cases_is_assigned(const rg_cases *cases, size_t column);
+
 /* The cases that one row makes; or all of them, if there is no table. */
 size_t rg_cases_per_row(const rg_cases *cases);
 

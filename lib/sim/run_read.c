@@ -170,8 +170,10 @@ bool rg_run_frame_at(rg_run *run, double time_s, rg_frame *frame, rg_error *err)
     double share = rg_min((time_s - before.time_s) / (after.time_s - before.time_s), 1);
     rg_block_get(block, index - block->first, share, frame);
     frame->orientation = rg_quat_blend(before.orientation, after.orientation, share);
+    const rg_frame *nearer = share < 0.5 ? &before : &after;
+    frame->route = before.route.leg == after.route.leg ? frame->route : nearer->route;
     for (size_t i = 0; i < run->vehicle->wheel_count; i++)
-        frame->wheels[i].facing = (share < 0.5 ? &before : &after)->wheels[i].facing;
+        frame->wheels[i].facing = nearer->wheels[i].facing;
     return true;
 }
 

@@ -44,6 +44,11 @@ typedef struct {
     double peak_torque_Nm, max_sinkage_m, max_pitch_rad, max_roll_rad, max_rock_force_N;
 } rg_totals;
 
+/* As in rg_follower; all zero with no route. */
+typedef struct {
+    double leg, along_m, offset_m;
+} rg_route_progress;
+
 /* One instant. Only the vehicle's own bodies and wheels are filled in. */
 typedef struct {
     double time_s;
@@ -52,6 +57,7 @@ typedef struct {
     double speed_m_s; /* along the chassis's x */
     rg_totals totals;
     rg_energy_audit audit;
+    rg_route_progress route;          /* left to whoever drives */
     double angles_rad[RG_MAX_BODIES]; /* by body; a wheel's keeps counting turns */
     rg_wheel_sample wheels[RG_MAX_WHEELS];
 } rg_frame;

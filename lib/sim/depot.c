@@ -1,0 +1,191 @@
+#include "sim/drive_case.h"
+
+#include "io/number.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NAMES = 4096, MAX_CHANGES = 256 };
+/* Building a vehicle costs far more than a steady solve, and a list of designs comes round again
+ * for each row, so each thread keeps this many. */
+enum { KEPT_VARIANTS = 16 };
+
+typedef struct {
+    const char *name;
+    rg_vehicle *vehicle; /* one or the other */
+    rg_site *site;
+} entry;
+
+typedef struct {
+    const rg_vehicle *base;
+    rg_buffer changes; /* each with its NUL */
+    rg_vehicle *vehicle;
+} variant;
+
+typedef struct {
+    variant variants[KEPT_VARIANTS];
+    size_t built;
+    rg_buffer changes;
+} workshop;
+
+struct rg_depot {
+    rg_context *context;
+    const char *route_path;
+    rg_route route;
+    entry entries[MAX_NAMES];
+    size_t entry_count;
+    const char *keys[MAX_CHANGES];
+    size_t key_columns[MAX_CHANGES], key_count;
+    workshop *workshops;
+    size_t workshop_count;
+    rg_arena arena;
+};
+
+/* As in "wheel.radius_m", but not "No." or "v1.2". */
+static bool is_dotted(const char *column)
+{
+    const char *dot = strrchr(column, '.');
+    return dot && dot > column && (dot[1] | ' ') >= 'a' && (dot[1] | ' ') <= 'z';
+}
+
+rg_depot *rg_depot_create(rg_context *context, const rg_cases *cases, const char *route_path,
+                          rg_error *err)
+{
+    rg_depot *depot = rg_alloc(1, sizeof *depot, err);
+    if (!depot)
+        return NULL;
+    depot->context = context;
+    depot->route_path = route_path;
+    size_t count, threads = (size_t)omp_get_max_threads();
+    const char *const *columns = rg_cases_columns(cases, &count);
+    bool ok = (depot->workshops = rg_arena_alloc(&depot->arena, threads, sizeof(workshop), err));
+    depot->workshop_count = ok ? threads : 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (!is_dotted(columns[i]) && !rg_cases_is_assigned(cases, i))
+            continue;
+        ok = depot->key_count < MAX_CHANGES ||
+             rg_fail(err, "more than the limit of %d changes to the vehicle", MAX_CHANGES);
+        if (ok) {
+            depot->keys[depot->key_count] = columns[i];
+            depot->key_columns[depot->key_count++] = i;
+        }
+    }
+    if (ok)
+        return depot;
+    rg_depot_free(depot);
+    return NULL;
+}
+
+void rg_depot_free(rg_depot *depot)
+{
+    if (!depot)
+        return;
+    for (workshop *w = depot->workshops; w < depot->workshops + depot->workshop_count; w++) {
+        for (size_t i = 0; i < KEPT_VARIANTS; i++) {
+            rg_vehicle_free(w->variants[i].vehicle);
+            rg_buffer_free(&w->variants[i].changes);
+        }
+        rg_buffer_free(&w->changes);
+    }
+    for (size_t i = 0; i < depot->entry_count; i++) {
+        rg_vehicle_free(depot->entries[i].vehicle);
+        rg_site_free(depot->entries[i].site);
+    }
+    rg_route_free(&depot->route);
+    rg_arena_free(&depot->arena);
+    free(depot);
+}
+
+static const entry *find(rg_depot *depot, const char *name, bool is_site, rg_error *err)
+{
+    entry *e = depot->entries;
+    for (; e < depot->entries + depot->entry_count; e++)
+        if ((e->site != NULL) == is_site && strcmp(e->name, name) == 0)
+            return e;
+    if (depot->entry_count == MAX_NAMES) {
+        rg_fail(err, "more than the limit of %d vehicles and sites", MAX_NAMES);
+        return NULL;
+    }
+    if (!(e->name = rg_arena_text(&depot->arena, name, err)))
+        return NULL;
+    if (is_site)
+        e->site = rg_site_load(depot->context, name, err);
+    else
+        e->vehicle = rg_vehicle_load(depot->context, name, NULL, 0, err);
+    return e->site || e->vehicle ? &depot->entries[depot->entry_count++] : NULL;
+}
+
+static bool is_flat(const rg_site *site)
+{
+    rg_ground ground;
+    rg_site_ground(site, 0, 0, &ground);
+    return rg_site_is_plane(site) && rg_site_zone_count(site) == 0 && ground.slope_x == 0 &&
+           ground.slope_y == 0;
+}
+
+/* The route may be on stdin, so it is read once, and checked against the first case's site. */
+static bool fetch_route(rg_depot *depot, rg_drive_case *c, const rg_site *site, rg_error *err)
+{
+    c->route = &depot->route;
+    return depot->route.count > 0 ||
+           rg_route_load(&depot->route, depot->context, depot->route_path, site, err);
+}
+
+bool rg_depot_fetch(rg_depot *depot, const rg_case *item, rg_error *err)
+{
+    rg_drive_case *c = item->record;
+    const entry *site = find(depot, c->site_name ? c->site_name : "flat", true, err);
+    if (!site || (depot->route_path && !fetch_route(depot, c, site->site, err)))
+        return false;
+    const bool tilted = c->grade_rad != 0 || c->cross_slope_rad != 0;
+    if (tilted && !is_flat(site->site))
+        return rg_fail_usage(err, "%s: --grade and --cross-slope tilt the flat site only",
+                             site->name);
+    c->site = tilted ? NULL : site->site;
+    c->start =
+        rg_place_or(c->start, c->route ? rg_route_start(c->route, site->site, c->command.speed_m_s)
+                                       : rg_site_start(site->site));
+    const entry *vehicle = find(depot, c->vehicle_name ? c->vehicle_name : "-", false, err);
+    c->vehicle = vehicle ? vehicle->vehicle : NULL;
+    return vehicle != NULL;
+}
+
+static const rg_vehicle *build(workshop *w, const rg_vehicle *base, rg_error *err)
+{
+    const char *changes[MAX_CHANGES];
+    size_t count = 0;
+    for (size_t at = 0; at < w->changes.size; at += strlen(w->changes.bytes + at) + 1)
+        changes[count++] = w->changes.bytes + at;
+    rg_vehicle *vehicle = rg_vehicle_vary(base, changes, count, err);
+    if (!vehicle)
+        return NULL;
+    variant *oldest = &w->variants[w->built++ % KEPT_VARIANTS];
+    const rg_buffer spare = oldest->changes;
+    rg_vehicle_free(oldest->vehicle);
+    *oldest = (variant){base, w->changes, vehicle};
+    w->changes = spare;
+    return vehicle;
+}
+
+const rg_vehicle *rg_depot_vehicle(rg_depot *depot, const rg_case *item, rg_error *err)
+{
+    const rg_vehicle *base = ((const rg_drive_case *)item->record)->vehicle;
+    workshop *w = &depot->workshops[omp_get_thread_num()];
+    w->changes.size = 0;
+    for (size_t i = 0; i < depot->key_count; i++) {
+        char number[RG_NUMBER_SIZE];
+        const char *value = rg_cell_to_text(item->cells[depot->key_columns[i]], number);
+        if (*value)
+            rg_buffer_printf(&w->changes, "%s=%s%c", depot->keys[i], value, '\0');
+    }
+    if (!rg_buffer_check(&w->changes, err))
+        return NULL;
+    if (w->changes.size == 0)
+        return base;
+    for (const variant *v = w->variants; v < w->variants + KEPT_VARIANTS; v++)
+        if (v->base == base && v->changes.size == w->changes.size &&
+            memcmp(v->changes.bytes, w->changes.bytes, w->changes.size) == 0)
+            return v->vehicle;
+    return build(w, base, err);
+}

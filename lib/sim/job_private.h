@@ -1,0 +1,21 @@
+/* Shared by the two ways of writing a job. */
+#ifndef RG_SIM_JOB_PRIVATE_H
+#define RG_SIM_JOB_PRIVATE_H
+
+#include "sim/job.h"
+
+/* A case's drive, with the plane that it may have needed. Release with rg_site_free(plane). */
+typedef struct {
+    rg_drive drive;
+    rg_site *plane;
+} rg_job_drive;
+
+bool rg_job_drive_init(rg_job_drive *out, const rg_job *job, rg_depot *depot, const rg_case *item,
+                       rg_error *err);
+
+static inline bool rg_run_ended_well(rg_run_status status)
+{
+    return status == RG_RUN_OK || status == RG_RUN_ARRIVED;
+}
+
+#endif
