@@ -114,13 +114,13 @@ static bool solve_steady(const table *t, const rg_case *item, answer *a, rg_erro
                              c->site_name);
     if (!(a->vehicle = rg_depot_vehicle(t->depot, item, err)))
         return false;
-    rg_ground ground = {0, tan(c->grade_rad), tan(c->cross_slope_rad)};
+    rg_ground ground = {0, tan(c->grade_rad), tan(c->cross_slope_rad) / cos(c->grade_rad)};
     if (c->site)
         rg_site_ground(c->site, 0, 0, &ground);
     const rg_mat3 turn =
         rg_rotation_about(rg_vec(0, 0, 1), rg_place_or(t->job->start, c->start).heading_rad);
     const rg_vec3 rise = rg_mat3_unapply(turn, rg_vec(ground.slope_x, ground.slope_y, 0));
-    const double grade_rad = atan(rise.x), cross_rad = atan(rise.y);
+    const double grade_rad = atan(rise.x), cross_rad = atan(rise.y * cos(grade_rad));
 
     rg_steady steady;
     if (!rg_steady_solve(a->vehicle, &c->environment, grade_rad, cross_rad, c->command.speed_m_s,

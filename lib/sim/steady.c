@@ -25,9 +25,7 @@ enum { MAX_SLIP_STEPS = 200 };
 
 rg_mat3 rg_steady_plane(double grade_rad, double cross_slope_rad)
 {
-    rg_vec3 along = rg_vec(cos(grade_rad), 0, sin(grade_rad));
-    rg_vec3 normal = rg_ground_normal((rg_ground){0, tan(grade_rad), tan(cross_slope_rad)});
-    return (rg_mat3){along, rg_cross(normal, along), normal};
+    return rg_rotation_from_rpy(rg_vec(cross_slope_rad, -grade_rad, 0));
 }
 
 static double spare_pull(double slip, void *settler)
