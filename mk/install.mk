@@ -8,52 +8,50 @@ RELEASE := regolith-$(VERSION)
 PUBLIC_HEADERS := $(patsubst lib/%,%,$(filter-out \
     %_private.h $(addsuffix /%,$(LEFT_OUT_LAYERS:%=lib/%)),$(sort $(wildcard lib/*/*.h))))
 MAN_PAGES := $(filter-out $(LEFT_OUT_TOOLS:%=man/%.1),$(sort $(wildcard man/*.[1-7])))
-SHARED_FILES := $(CATALOG) $(sort $(wildcard pipelines/* examples/*.*))
+SHARED_FILES := $(sort $(CATALOG) $(wildcard data/*.md pipelines/* examples/*.*))
 
-$(BUILD)/include/regolith/%.h: lib/%.h scripts/publish-header
-	@mkdir -p $(@D); scripts/publish-header $< >$@
+# The libraries are static, so their pkg-config files name all that they need.
+LIBRARIES := regolith regolith-wheel
+ABOUT_regolith := How a rover drives on lunar soil
+ABOUT_regolith-wheel := A rigid wheel on soil, after Wong and Reece
+LIBS_regolith := $(strip $(PACKAGE_LIBS)) -fopenmp -lm
+LIBS_regolith-wheel := -lm
 
-# The libraries are static, so Libs names what they need.
-PC_regolith := 'How a rover drives on lunar soil' '-lregolith $(strip $(PACKAGE_LIBS)) -fopenmp -lm'
-PC_regolith-wheel := 'A rigid wheel on soil, after Wong and Reece' '-lregolith-wheel -lm'
-$(BUILD)/%.pc: FORCE
-	@mkdir -p $(@D); set -- $(PC_$*); prefix='$(PREFIX)' libdir='$(LIBDIR)'; \
-	libdir=$${libdir/#"$$prefix"/'$${prefix}'}; \
-	rm -f $@; printf '%s\n' "prefix=$${prefix// /\\ }" "libdir=$${libdir// /\\ }" \
-	    'includedir=$${prefix}/include' '' 'Name: $*' "Description: $$1" 'Version: $(VERSION)' \
-	    'Cflags: -I$${includedir}' "Libs: -L\$${libdir} $$2" >$@
+escape_spaces = $(subst $() ,\ ,$1)
+print_pc = printf '%s\n' 'prefix=$(call escape_spaces,$(PREFIX))' \
+    'libdir=$(call escape_spaces,$(subst $(PREFIX)/lib,$${prefix}/lib,$(LIBDIR)))' \
+    'includedir=$${prefix}/include' '' 'Name: $1' 'Description: $(ABOUT_$1)' 'Version: $(VERSION)' \
+    'Cflags: -I$${includedir}' 'Libs: -L$${libdir} -l$1 $(LIBS_$1)'
 
-# What is installed where: SOURCE:TARGET, with targets within PREFIX, and within LIBDIR.
+# What is copied as it is, as SOURCE:TARGET within PREFIX.
 COMPLETIONS := share/bash-completion/completions
-IN_PREFIX := $(join $(TOOLS:=:),$(TOOL_NAMES:%=bin/%)) \
+COPIES := $(join $(TOOLS:=:),$(TOOL_NAMES:%=bin/%)) \
     $(foreach page,$(MAN_PAGES),$(page):share/man/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-    $(foreach file,$(PUBLIC_HEADERS:%=include/regolith/%),$(BUILD)/$(file):$(file)) \
     $(foreach file,$(SHARED_FILES),$(file):share/regolith/$(file)) \
-    $(foreach file,$(wildcard data/*.md),$(file):share/regolith/$(file)) \
     $(foreach file,$(wildcard README.md LICENSE),$(file):share/doc/regolith/$(file)) \
     completion/regolith.bash:$(COMPLETIONS)/regolith
-IN_LIBDIR := $(foreach name,regolith regolith-wheel,\
-    $(BUILD)/lib$(name).a:lib$(name).a $(BUILD)/$(name).pc:pkgconfig/$(name).pc)
 
-sources_of = $(foreach pair,$1,$(firstword $(subst :, ,$(pair))))
-targets_of = $(foreach pair,$1,$(lastword $(subst :, ,$(pair))))
-install_into = for pair in $2; do \
-    source=$${pair%%:*}; [[ -x $$source ]] && mode=755 || mode=644; \
-    install -D -m $$mode $$source '$(DESTDIR)$1/'$${pair\#*:}; done
+TO_PREFIX = '$(DESTDIR)$(PREFIX)'
+TO_LIBDIR = '$(DESTDIR)$(LIBDIR)'
 
 .PHONY: install uninstall dist deb
-install: all $(call sources_of,$(IN_PREFIX) $(IN_LIBDIR)) ## install into PREFIX (/usr/local)
-	@$(call install_into,$(PREFIX),$(IN_PREFIX))
-	@$(call install_into,$(LIBDIR),$(IN_LIBDIR))
-	@for tool in $(TOOL_NAMES); do ln -sf regolith '$(DESTDIR)$(PREFIX)/$(COMPLETIONS)/'$$tool; done
-	@echo 'Installed in $(DESTDIR)$(PREFIX)'
+install: all ## install into PREFIX (/usr/local)
+	@for pair in $(COPIES); do source=$${pair%%:*}; [[ -x $$source ]] && mode=755 || mode=644; \
+	    install -D -m $$mode $$source $(TO_PREFIX)/$${pair#*:}; done
+	@for tool in $(TOOL_NAMES); do ln -sf regolith $(TO_PREFIX)/$(COMPLETIONS)/$$tool; done
+	@for header in $(PUBLIC_HEADERS); do scripts/publish-header lib/$$header | \
+	    install -D -m 644 /dev/stdin $(TO_PREFIX)/include/regolith/$$header; done
+	@install -D -m 644 -t $(TO_LIBDIR) $(LIBRARIES:%=$(BUILD)/lib%.a)
+	@$(foreach name,$(LIBRARIES),\
+	    $(call print_pc,$(name)) | install -D -m 644 /dev/stdin $(TO_LIBDIR)/pkgconfig/$(name).pc;)
+	@echo Installed in $(TO_PREFIX)
 
 # Folders that other packages may share stay, as do ours if the user has put files in them.
 uninstall: ## remove what install put there
-	@rm -f $(addprefix '$(DESTDIR)$(LIBDIR)'/,$(call targets_of,$(IN_LIBDIR))) \
-	    $(addprefix '$(DESTDIR)$(PREFIX)'/,\
-	    $(call targets_of,$(IN_PREFIX)) $(TOOL_NAMES:%=$(COMPLETIONS)/%))
-	@for folder in '$(DESTDIR)$(PREFIX)'/{include,share,share/doc}/regolith; do \
+	@rm -f $(foreach name,$(LIBRARIES),$(TO_LIBDIR)/{lib$(name).a,pkgconfig/$(name).pc}) \
+	    $(addprefix $(TO_PREFIX)/,$(foreach pair,$(COPIES),$(lastword $(subst :, ,$(pair)))) \
+	    $(TOOL_NAMES:%=$(COMPLETIONS)/%) $(PUBLIC_HEADERS:%=include/regolith/%))
+	@for folder in $(TO_PREFIX)/{include,share,share/doc}/regolith; do \
 	    [[ ! -d $$folder ]] || find "$$folder" -type d -empty -delete; done
 
 dist: ## pack the sources into build/regolith-VERSION.tar.gz
@@ -63,3 +61,6 @@ deb: all ## pack a Debian package into build/
 	+@rm -rf $(BUILD)/deb; $(MAKE) install DESTDIR=$(BUILD)/deb/debian/regolith PREFIX=/usr \
 	    LIBDIR=/usr/lib >/dev/null
 	@scripts/pack-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+# So that tests/install.bats installs the very build that is under test.
+export REGOLITH_MAKE_VARIABLES = $(MAKEOVERRIDES)

@@ -5,7 +5,9 @@ load helpers
 
 # The build under test, which is up to date.
 make_here() {
-    make -s -C "$ROOT" -o all "$@"
+    # shellcheck disable=SC2016
+    MAKEFLAGS="-- ${REGOLITH_MAKE_VARIABLES:-}" \
+        make -s -C "$ROOT" -o all DESTDIR= LIBDIR='$(PREFIX)/lib' "$@"
 }
 
 setup_file() {
@@ -65,7 +67,7 @@ link_with() {
     [[ $(ls "$PLACE/include") == regolith && -z $(find "$PLACE/include" -name '*_private.h') ]]
     "${CC:-cc}" -std=c11 -Wall -Werror -fsyntax-only -I"$PLACE/include" "$PLACE"/include/*/*/*.h
     (cd "$PLACE/include" && printf '#include <%s>\n' regolith/*/*.h) >all.cpp
-    "${CXX:-c++}" -std=c++11 -Wall -Werror -fsyntax-only -I"$PLACE/include" all.cpp
+    "${CXX:-c++}" -std=c++17 -Wall -Werror -fsyntax-only -I"$PLACE/include" all.cpp
 }
 
 @test "regolith-wheel needs only libm, from C, from C++ and in a plugin" {
@@ -108,6 +110,6 @@ EOF
 }
 
 @test "a missing library is named, with the remedy" {
-    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD run ! make -C "$ROOT" BUILD="$PWD/build" BIN="$PWD/bin"
+    run ! make PKG_CONFIG=false -C "$ROOT" BUILD="$PWD/build" BIN="$PWD/bin"
     [[ $output == *'cannot find hdf5 gsl'*'make setup'* ]]
 }
