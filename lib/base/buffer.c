@@ -51,6 +51,13 @@ void rg_buffer_printf(rg_buffer *buffer, const char *format, ...)
     buffer->size += size;
 }
 
+void rg_buffer_add_u32(rg_buffer *buffer, uint32_t word)
+{
+    const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
+                             (uint8_t)(word >> 24)};
+    rg_buffer_add(buffer, bytes, sizeof bytes);
+}
+
 void rg_buffer_add_item(rg_buffer *buffer, const char *item)
 {
     if (buffer->size)

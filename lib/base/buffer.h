@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 /* Starts as {0}. */
 typedef struct {
     char *bytes;
@@ -17,6 +19,9 @@ void rg_buffer_add(rg_buffer *buffer, const void *bytes, size_t size);
 void rg_buffer_add_text(rg_buffer *buffer, const char *text);
 void rg_buffer_add_char(rg_buffer *buffer, char c);
 void rg_buffer_printf(rg_buffer *buffer, const char *format, ...) RG_PRINTF(2, 3);
+
+/* Four bytes, the lowest first. */
+void rg_buffer_add_u32(rg_buffer *buffer, uint32_t word);
 
 /* Adds `item`, after ", " unless it is the first. */
 void rg_buffer_add_item(rg_buffer *buffer, const char *item);

@@ -48,6 +48,18 @@ bool rg_mesh_append(rg_mesh *mesh, const rg_mesh *other, rg_pose pose, rg_error 
     return true;
 }
 
+void rg_mesh_bounds(const rg_mesh *mesh, rg_vec3 *low_m, rg_vec3 *high_m)
+{
+    rg_vec3 low = {INFINITY, INFINITY, INFINITY}, high = rg_scale(low, -1);
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const rg_vec3 at = mesh->vertices_m[i];
+        low = rg_vec(rg_min(low.x, at.x), rg_min(low.y, at.y), rg_min(low.z, at.z));
+        high = rg_vec(rg_max(high.x, at.x), rg_max(high.y, at.y), rg_max(high.z, at.z));
+    }
+    *low_m = low;
+    *high_m = high;
+}
+
 static size_t hash_point(rg_vec3 point)
 {
     const double parts[] = {point.x + 0.0, point.y + 0.0, point.z + 0.0}; /* -0 becomes 0 */

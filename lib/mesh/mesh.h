@@ -55,6 +55,9 @@ bool rg_mesh_weld(rg_mesh *mesh, rg_error *err);
 /* Fails, saying where, unless every edge is run along as often one way as the other. */
 bool rg_mesh_check_closed(const rg_mesh *mesh, rg_error *err);
 
+/* The corners of the box around it. */
+void rg_mesh_bounds(const rg_mesh *mesh, rg_vec3 *low_m, rg_vec3 *high_m);
+
 /* Negative for a mesh that faces inward. */
 double rg_mesh_volume(const rg_mesh *mesh);
 

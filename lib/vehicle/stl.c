@@ -110,20 +110,13 @@ bool rg_stl_read(rg_input *input, rg_mesh *mesh, rg_error *err)
     return ok;
 }
 
-static void put_word(rg_buffer *bytes, uint32_t word)
-{
-    const unsigned char little[] = {word & 0xff, word >> 8 & 0xff, word >> 16 & 0xff,
-                                    (unsigned char)(word >> 24)};
-    rg_buffer_add(bytes, little, sizeof little);
-}
-
 static void put_vector(rg_buffer *bytes, rg_vec3 vector)
 {
     const float parts[] = {(float)vector.x, (float)vector.y, (float)vector.z};
     for (size_t i = 0; i < RG_COUNT(parts); i++) {
         uint32_t word;
         memcpy(&word, &parts[i], sizeof word);
-        put_word(bytes, word);
+        rg_buffer_add_u32(bytes, word);
     }
 }
 
@@ -136,7 +129,7 @@ void rg_stl_write(const rg_mesh *mesh, rg_buffer *bytes)
 {
     const char title[TITLE_SIZE] = "regolith: metres, x forward, y left, z up", attributes[2] = {0};
     rg_buffer_add(bytes, title, sizeof title);
-    put_word(bytes, (uint32_t)mesh->triangle_count);
+    rg_buffer_add_u32(bytes, (uint32_t)mesh->triangle_count);
     for (size_t i = 0; i < mesh->triangle_count; i++) {
         const uint32_t *t = mesh->triangles[i];
         const rg_vec3 *v = mesh->vertices_m;

@@ -93,6 +93,18 @@ void rg_vehicle_pose(const rg_vehicle *vehicle, rg_pose chassis, const double *a
     }
 }
 
+bool rg_vehicle_gather(const rg_vehicle *vehicle, size_t body, size_t material, rg_mesh *mesh,
+                       rg_error *err)
+{
+    for (size_t i = 0; i < vehicle->part_count; i++) {
+        const rg_part *part = &vehicle->parts[i];
+        if (part->body == body && part->material == material &&
+            !rg_mesh_append(mesh, &part->mesh, rg_pose_identity(), err))
+            return false;
+    }
+    return true;
+}
+
 rg_mass rg_vehicle_mass(const rg_vehicle *vehicle, const rg_pose *poses)
 {
     rg_mass total = {0};

@@ -119,6 +119,10 @@ rg_vehicle *rg_vehicle_get(rg_store *store, rg_error *err);
 void rg_vehicle_pose(const rg_vehicle *vehicle, rg_pose chassis, const double *angles_rad,
                      rg_pose *poses);
 
+/* Adds all of a body's parts of one material to `mesh`. */
+bool rg_vehicle_gather(const rg_vehicle *vehicle, size_t body, size_t material, rg_mesh *mesh,
+                       rg_error *err);
+
 /* All the bodies as one, at those poses. */
 rg_mass rg_vehicle_mass(const rg_vehicle *vehicle, const rg_pose *poses);
 

@@ -1,0 +1,18 @@
+/* What cadgen(1) writes of a vehicle. */
+#ifndef RG_VEHICLE_EXPORT_H
+#define RG_VEHICLE_EXPORT_H
+
+#include "io/writer.h"
+#include "vehicle/vehicle.h"
+
+/* As "h5", which is the default, "glb", "stl", "urdf" or "ini". A URDF file's meshes go into a
+ * folder beside it. */
+bool rg_vehicle_write(const rg_vehicle *vehicle, const rg_destination *to, rg_error *err);
+
+/* A table of each body's mass properties at the nominal pose, and then the whole vehicle's. */
+bool rg_vehicle_write_masses(const rg_vehicle *vehicle, const rg_destination *to, rg_error *err);
+
+/* A table of the description's figures, each with its status and source. */
+bool rg_vehicle_write_sources(const rg_vehicle *vehicle, const rg_destination *to, rg_error *err);
+
+#endif

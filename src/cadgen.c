@@ -1,0 +1,69 @@
+#include "io/cli.h"
+#include "vehicle/export.h"
+
+#include <string.h>
+
+typedef struct {
+    rg_texts changes;
+    bool mass, sources;
+} settings;
+
+static bool check_usage(const rg_cli *cli, const settings *s, rg_error *err)
+{
+    const char *format = cli->to.format;
+    if (s->mass && s->sources)
+        return rg_fail_usage(err, "--mass and --sources are two tables: ask for one");
+    if (!format || strcmp(format, "h5") == 0)
+        return true;
+    if (strcmp(format, "csv") == 0 || strcmp(format, "md") == 0)
+        return s->mass || s->sources ||
+               rg_fail_usage(err, "%s is a format for tables: add --mass or --sources", format);
+    return !(s->mass || s->sources) ||
+           rg_fail_usage(err, "a table is written as csv, h5 or md, not %s", format);
+}
+
+static bool run(rg_cli *cli, void *user, rg_error *err)
+{
+    const settings *s = user;
+    if (!check_usage(cli, s, err))
+        return false;
+    if (!cli->operand_count)
+        return rg_fail_usage(err, "name a vehicle: a built-in one, a file, or - (see --help)");
+    rg_vehicle *vehicle =
+        rg_vehicle_load(&cli->context, cli->operands[0], s->changes.items, s->changes.count, err);
+    const bool ok = vehicle && (s->mass      ? rg_vehicle_write_masses
+                                : s->sources ? rg_vehicle_write_sources
+                                             : rg_vehicle_write)(vehicle, &cli->to, err);
+    rg_vehicle_free(vehicle);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const formats[] = {"h5", "glb", "stl", "urdf", "ini", "csv", "md", NULL};
+    static const rg_option options[] = {
+        {"set", RG_OPTION_TEXTS, offsetof(settings, changes), "SECTION.KEY=VALUE",
+         "change a parameter, as in wheel.radius=0.3; may be repeated"},
+        {"mass", RG_OPTION_FLAG, offsetof(settings, mass), NULL,
+         "print each body's mass, centre and inertia, and the total"},
+        {"sources", RG_OPTION_FLAG, offsetof(settings, sources), NULL,
+         "print a row per figure, with its status and source"},
+        {0},
+    };
+    static const rg_tool tool = {
+        .name = "cadgen",
+        .operands = "NAME|FILE",
+        .most_operands = 1,
+        .about =
+            "Builds a vehicle's bodies, joints, meshes and masses from a description or a URDF "
+            "file.\nBuilt in: viper, mgru3, rocker-bogie, skid-steer.",
+        .examples = "cadgen viper --mass\n"
+                    "cadgen viper --set wheel.radius=0.3 --set payload.mass=50 -o big.glb\n"
+                    "cadgen skid-steer -o mine.ini\n"
+                    "cadgen rover.urdf | vehsim --grade 10 --summary",
+        .formats = formats,
+        .options = options,
+        .run = run,
+    };
+    return rg_tool_main(&tool, &(settings){0}, argc, argv);
+}
