@@ -57,7 +57,7 @@ COMPILE = $(CC) $(RG_CPPFLAGS) $(CPPFLAGS) $(RG_CFLAGS) $(CFLAGS) $(call isa_fla
 LINK = $(CC) $(RG_CFLAGS) $(CFLAGS) $(LDFLAGS)
 
 # V=1 shows whole commands, and -s none.
-SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+SILENT := $(findstring s,$(filter-out -%,$(firstword $(MAKEFLAGS))))
 say = $(if $(V)$(SILENT),,@printf '  %-8s%s\n' $1 $@;)
 
 # $(eval $(call remember,FILE,VARIABLE)) makes FILE a target that is out of date just when the
