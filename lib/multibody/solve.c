@@ -91,7 +91,7 @@ static rg_screw solve_base(const rg_inertia *m, rg_screw impulse)
 
 static void factorise(rg_tree *tree, const rg_push *pushes, size_t push_count, double step_s)
 {
-    rg_node *nodes = tree->private->nodes;
+    rg_node *nodes = tree->inner->nodes;
     for (size_t i = 0; i < tree->count; i++)
         nodes[i].articulated = inertia_of(&nodes[i]);
     for (const rg_push *push = pushes; push < pushes + push_count; push++)
@@ -113,7 +113,7 @@ static void factorise(rg_tree *tree, const rg_push *pushes, size_t push_count, d
 /* From each node's `impulse`, and each joint's in its `free_change_rad_s`. */
 static void substitute(rg_tree *tree)
 {
-    rg_node *nodes = tree->private->nodes;
+    rg_node *nodes = tree->inner->nodes;
     rg_link_state *links = tree->links;
     for (size_t i = tree->count - 1; i > 0; i--) {
         rg_node *node = &nodes[i], *parent = &nodes[node->link.parent];
@@ -136,7 +136,7 @@ static void substitute(rg_tree *tree)
 
 static void load(rg_tree *tree, const rg_push *pushes, size_t push_count, double step_s)
 {
-    rg_node *nodes = tree->private->nodes;
+    rg_node *nodes = tree->inner->nodes;
     for (size_t i = 0; i < tree->count; i++) {
         nodes[i].impulse = (rg_screw){rg_scale(nodes[i].bias.angular, -step_s),
                                       rg_scale(nodes[i].bias.linear, -step_s)};
@@ -149,7 +149,7 @@ static void load(rg_tree *tree, const rg_push *pushes, size_t push_count, double
 
 static void load_coupling(rg_tree *tree, size_t follower, double impulse_Nms)
 {
-    rg_node *nodes = tree->private->nodes;
+    rg_node *nodes = tree->inner->nodes;
     const rg_link *link = &nodes[follower].link;
     nodes[follower].free_change_rad_s += impulse_Nms;
     nodes[link->follows].free_change_rad_s -= link->ratio * impulse_Nms;
@@ -159,7 +159,7 @@ static void load_coupling(rg_tree *tree, size_t follower, double impulse_Nms)
  * `share` of the present rates. */
 static void measure_couplings(rg_tree *tree, size_t column, double share)
 {
-    const struct rg_tree_private *p = tree->private;
+    const struct rg_tree_private *p = tree->inner;
     for (size_t row = 0; row < p->follower_count; row++) {
         const rg_link *link = &p->nodes[p->followers[row]].link;
         const rg_link_state *own = &tree->links[p->followers[row]];
@@ -189,7 +189,7 @@ static void eliminate(double *rows, size_t count)
 
 void rg_tree_solve(rg_tree *tree, const rg_push *pushes, size_t push_count, double step_s)
 {
-    const struct rg_tree_private *p = tree->private;
+    const struct rg_tree_private *p = tree->inner;
     const size_t count = p->follower_count;
     factorise(tree, pushes, push_count, step_s);
     load(tree, pushes, push_count, step_s);

@@ -8,7 +8,7 @@ enum { BASE_FREEDOMS = 6 };
 /* Adds what a wrench on a link does to each of the velocities. */
 static void project(const rg_tree *tree, size_t link, rg_screw wrench, double *sums)
 {
-    const rg_node *nodes = tree->private->nodes;
+    const rg_node *nodes = tree->inner->nodes;
     for (; link > 0; link = nodes[link].link.parent)
         sums[BASE_FREEDOMS + link - 1] += rg_screw_dot(nodes[link].motion, wrench);
     const double base[BASE_FREEDOMS] = {wrench.angular.x, wrench.angular.y, wrench.angular.z,
@@ -23,7 +23,7 @@ void rg_tree_mass_matrix(const rg_tree *tree, double *matrix)
         {.angular.x = 1}, {.angular.y = 1}, {.angular.z = 1},
         {.linear.x = 1},  {.linear.y = 1},  {.linear.z = 1},
     };
-    const rg_node *nodes = tree->private->nodes;
+    const rg_node *nodes = tree->inner->nodes;
     const size_t size = rg_tree_freedoms(tree);
     memset(matrix, 0, size * size * sizeof *matrix);
     for (size_t i = 0; i < tree->count; i++) {
@@ -39,7 +39,7 @@ void rg_tree_bias(const rg_tree *tree, double *bias)
 {
     memset(bias, 0, rg_tree_freedoms(tree) * sizeof *bias);
     for (size_t i = 0; i < tree->count; i++)
-        project(tree, i, tree->private->nodes[i].bias, bias);
+        project(tree, i, tree->inner->nodes[i].bias, bias);
 }
 
 rg_tree_totals rg_tree_total(const rg_tree *tree)
@@ -48,7 +48,7 @@ rg_tree_totals rg_tree_total(const rg_tree *tree)
     rg_screw momentum = {0};
     rg_vec3 moment_kg_m = {0};
     for (size_t i = 0; i < tree->count; i++) {
-        const rg_node *node = &tree->private->nodes[i];
+        const rg_node *node = &tree->inner->nodes[i];
         rg_screw own = rg_node_momentum(node, tree->links[i].twist);
         momentum = rg_screw_add_scaled(momentum, own, 1);
         moment_kg_m = rg_add_scaled(moment_kg_m, node->centre_m, node->link.mass_kg);

@@ -48,7 +48,7 @@ static bool check_links(const rg_link *links, size_t count, rg_error *err)
 
 static bool allocate(rg_tree *tree, const rg_link *links, rg_error *err)
 {
-    struct rg_tree_private *p = tree->private = rg_alloc(1, sizeof *p, err);
+    struct rg_tree_private *p = tree->inner = rg_alloc(1, sizeof *p, err);
     if (!p || !(tree->links = rg_arena_alloc(&p->arena, tree->count, sizeof *tree->links, err)) ||
         !(p->nodes = rg_arena_alloc(&p->arena, tree->count, sizeof *p->nodes, err)) ||
         !(p->followers = rg_arena_alloc(&p->arena, tree->count, sizeof *p->followers, err)))
@@ -80,9 +80,9 @@ void rg_tree_free(rg_tree *tree)
 {
     if (!tree)
         return;
-    if (tree->private)
-        rg_arena_free(&tree->private->arena);
-    free(tree->private);
+    if (tree->inner)
+        rg_arena_free(&tree->inner->arena);
+    free(tree->inner);
     free(tree);
 }
 
@@ -130,7 +130,7 @@ static inline void hang(rg_node *node, rg_link_state *state, const rg_node *pare
 
 static void place_links(rg_tree *tree)
 {
-    rg_node *nodes = tree->private->nodes;
+    rg_node *nodes = tree->inner->nodes;
     rg_link_state *links = tree->links;
     nodes[0].rotation = tree->rotation = rg_rotation_from_quat(tree->orientation);
     rg_vec3 turning = rg_cross(links[0].twist.linear, links[0].twist.angular);
@@ -144,8 +144,8 @@ static void place_links(rg_tree *tree)
 void rg_tree_update(rg_tree *tree)
 {
     for (size_t i = 1; i < tree->count; i++) {
-        tree->private->nodes[i].cosine = cos(tree->links[i].angle_rad);
-        tree->private->nodes[i].sine = sin(tree->links[i].angle_rad);
+        tree->inner->nodes[i].cosine = cos(tree->links[i].angle_rad);
+        tree->inner->nodes[i].sine = sin(tree->links[i].angle_rad);
     }
     place_links(tree);
 }
@@ -186,7 +186,7 @@ void rg_tree_advance(rg_tree *tree, double step_s)
         rg_link_state *link = &tree->links[i];
         link->rate_rad_s += link->rate_change_rad_s;
         link->angle_rad += link->rate_rad_s * step_s;
-        turn(&tree->private->nodes[i], link->rate_rad_s * step_s);
+        turn(&tree->inner->nodes[i], link->rate_rad_s * step_s);
     }
     place_links(tree);
 }

@@ -83,7 +83,7 @@ typedef struct {
     rg_quat orientation;
     rg_mat3 rotation; /* follows from the orientation */
     rg_link_state *links;
-    struct rg_tree_private *private;
+    struct rg_tree_private *inner;
 } rg_tree;
 
 /* At rest at the world's origin, with every angle 0 and no gravity. */

@@ -12,6 +12,7 @@ typedef enum { RG_LAUNCH_REST, RG_LAUNCH_STEADY } rg_launch;
 typedef struct {
     double step_s, cell_m;
     double soil_damping, sink_length_m;
+    double ramp_s, rock_friction;
     rg_launch launch;
 } rg_sim_settings;
 
@@ -28,6 +29,12 @@ typedef struct {
     /* Told of each track point; may be NULL. */
     void (*on_track)(void *user, const rg_track_point *point);
     void *user;
+    /* Stands in for rg_wheel_evaluate_many(); may be NULL. */
+    void (*evaluate)(void *evaluator, size_t count, const rg_law *const *laws,
+                     const rg_wheel_state *states, rg_wheel_forces *forces);
+    void *evaluator;
+    /* A unit vector against gravity, on the map; all zero for z. */
+    rg_vec3 up;
 } rg_scenario;
 
 /* Since time 0. Motor work equals the sum of the rest, but for the integrator's error. */
@@ -64,7 +71,8 @@ typedef struct {
 
 typedef struct rg_sim rg_sim;
 
-/* Sets the vehicle down in balance. One that cannot stand there is no failure: it has a status. */
+/* Sets the vehicle down in balance. One that cannot stand there is no failure: it has a status.
+ * Refuses a step too long to be stable. */
 rg_sim *rg_sim_create(const rg_scenario *scenario, rg_error *err);
 void rg_sim_free(rg_sim *sim);
 
