@@ -1,5 +1,6 @@
 #include "fit/problem_private.h"
 
+#include "fit/score.h"
 #include "terrain/noise.h"
 
 #include <gsl/gsl_randist.h>
@@ -9,6 +10,7 @@ enum { MAX_REWEIGHINGS = 12 };
 
 #define FIT_TOLERANCE 1e-10
 #define NOISE_SETTLED 0.02    /* e-folds */
+#define POOR_FIT 3            /* times the usual noise */
 #define SAMPLE_TOLERANCE 0.05 /* of one residual's share of the cost */
 
 /* A prior needs the noise, to be weighed against the data; so does a choice of parameters. */
@@ -83,11 +85,23 @@ static void describe(rg_fit *fit)
     for (size_t j = 0; j < problem->unknown_count; j++)
         if (problem->best.x[j] == 0 || problem->best.x[j] == 1)
             fit->on_bound |= RG_SET_OF(problem->unknowns[j].parameter);
+    rg_score before[RG_MEASURE_COUNT] = {0}, after[RG_MEASURE_COUNT] = {0};
+    rg_prediction started = {0}, fitted = {0};
     for (size_t i = 0; i < problem->observation_count; i++) {
         const rg_observation *o = &problem->observations[i];
-        if (i == 0 || o->point != o[-1].point)
-            fit->unsolved += !rg_point_predict(o->point, &fit->soil).solved;
+        if (i == 0 || o->point != o[-1].point) {
+            started = rg_point_predict(o->point, &problem->start);
+            fitted = rg_point_predict(o->point, &fit->soil);
+            fit->unsolved += !fitted.solved;
+        }
+        double measured = o->point->measured[o->measure];
+        rg_score_add(&before[o->measure], (started.values[o->measure] - measured) / o->scale);
+        rg_score_add(&after[o->measure], (fitted.values[o->measure] - measured) / o->scale);
     }
+    for (rg_measure m = 0; m < RG_MEASURE_COUNT; m++)
+        if (rg_score_rmse(&after[m]) >
+            fmax(rg_score_rmse(&before[m]), POOR_FIT * rg_usual_noise(m)))
+            fit->worsened |= RG_SET_OF(m);
 }
 
 bool rg_fit_soil(rg_fit *fit, const rg_point *const *points, size_t count,

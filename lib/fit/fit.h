@@ -25,6 +25,7 @@ typedef struct {
     /* Measures. */
     rg_set against;
     rg_set constant; /* the same at every point; ignored if that is zero */
+    rg_set worsened; /* fitted poorly, and worse than by the starting soil */
     size_t points, unsolved;
     struct rg_problem *problem; /* private */
 } rg_fit;

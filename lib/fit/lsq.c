@@ -19,7 +19,7 @@ enum { MAX_ITERATIONS = 200, PROBES_PER_UNKNOWN = 16, DESCENTS = 6 };
 #define FORWARD_STEP 1e-6
 #define CENTRAL_STEP 1e-4
 #define START_MARGIN 1e-3     /* no descent can start on a bound, where dx/dt is 0 */
-#define FLAT_SLOPE 0.4 /* dx/dt at 4 % from a bound */
+#define FLAT_SLOPE 0.4        /* dx/dt at 4 % from a bound */
 #define ON_BOUND 1e-6         /* nearer than this is on it */
 #define LEAST_CURVATURE 1e-12 /* of the greatest; keeps what the data leave open from drifting */
 #define ROUGH_TOLERANCE 1e-4  /* enough to rank minima */

@@ -213,12 +213,18 @@ void rg_series_warn(const rg_series *series, const rg_context *context)
 {
     const rg_fit *fit = &series->fit;
     warn_of_start(series, context);
-    for (size_t m = 0; m < RG_MEASURE_COUNT; m++)
+    for (size_t m = 0; m < RG_MEASURE_COUNT; m++) {
+        if (rg_set_has(fit->worsened, m))
+            rg_notice(context,
+                      "%.80s: the fit makes %s worse, as the model cannot match all the "
+                      "measurements at once; --against picks those that matter",
+                      rg_series_title(series), rg_measure_names[m]);
         if (rg_set_has(fit->constant, m))
             rg_notice(context, "%.80s: the measured %s is constant%s", rg_series_title(series),
                       rg_measure_names[m],
                       rg_set_has(fit->against, m) ? ": is its column right?"
                                                   : " at 0, so the fit leaves it out");
+    }
     for (size_t i = 0; i < RG_SOIL_PARAMETERS; i++)
         warn_of_parameter(series, i, context);
     if (fit->unsolved)

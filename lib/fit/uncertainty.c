@@ -15,7 +15,7 @@
 
 #define NOISE_SPREAD 0.7  /* of tests about the usual noise, in e-folds */
 #define NOISE_RANGE 3.5   /* e-folds either way, beyond which weights stop following it */
-#define NOISE_LEAD 0.4 /* e-folds; see rg_problem_reweigh() */
+#define NOISE_LEAD 1.5    /* a factor; see rg_problem_reweigh() */
 #define LEAST_FREEDOM 2   /* what the residuals lack of this, the usual noise makes up */
 #define SMALL_READING 0.1 /* of the typical one: noise stops shrinking with readings below it */
 #define OPEN_SPREADS 2    /* a standard error of more spreads than this leaves a parameter open */
@@ -136,16 +136,16 @@ bool rg_problem_reweigh(rg_problem *problem, double *change, rg_error *err)
 {
     linear_model model;
     bool ok = linearise(problem, &model, err);
-    double e_folds[RG_MEASURE_COUNT], least = INFINITY;
+    double likeliest[RG_MEASURE_COUNT], least = INFINITY;
     for (rg_measure m = 0; ok && m < RG_MEASURE_COUNT; m++) {
         scatter s = scatter_of(problem, &model, m);
-        e_folds[m] = likeliest_e_folds(&s);
+        likeliest[m] = rg_usual_noise(m) * exp(likeliest_e_folds(&s));
         if (s.count > 0)
-            least = rg_min(least, e_folds[m]);
+            least = rg_min(least, likeliest[m]);
     }
     *change = 0;
     for (rg_measure m = 0; ok && m < RG_MEASURE_COUNT; m++) {
-        double noise = rg_usual_noise(m) * exp(rg_min(e_folds[m], rg_max(least, 0) + NOISE_LEAD));
+        double noise = rg_min(likeliest[m], NOISE_LEAD * rg_max(least, rg_usual_noise(m)));
         *change = rg_max(*change, fabs(log(noise / problem->noise[m])));
         problem->noise[m] = noise;
     }
