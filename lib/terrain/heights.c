@@ -30,20 +30,52 @@ bool rg_grid_find(const rg_grid *grid, double x_m, double y_m, size_t *cell)
     return true;
 }
 
-bool rg_heights_init(rg_heights *heights, rg_grid grid, rg_error *err)
+static bool crop_axis(size_t *first, size_t *count, double from, double to)
 {
-    rg_extent world = rg_extent_around(0, 0, RG_MAX_COORDINATE_M), edges = rg_grid_extent(&grid);
-    if (grid.columns < 2 || grid.rows < 2)
+    /* A window that ends on a pixel's edge, but for rounding, does not take the next. */
+    const double slack = 1e-6;
+    from = rg_max(floor(from + slack), (double)*first);
+    to = rg_min(ceil(to - slack), (double)(*first + *count));
+    if (!(from < to))
+        return false;
+    *first = (size_t)from;
+    *count = (size_t)(to - from);
+    return true;
+}
+
+bool rg_pixels_crop(rg_pixels *pixels, rg_extent window)
+{
+    return crop_axis(&pixels->column, &pixels->columns, window.x_min_m, window.x_max_m) &&
+           crop_axis(&pixels->row, &pixels->rows, window.y_min_m, window.y_max_m);
+}
+
+bool rg_fail_window_off_map(rg_extent map, rg_error *err)
+{
+    return rg_fail(err, "the window is off the map, whose own is %.10g,%.10g,%.10g,%.10g",
+                   map.x_min_m, map.y_min_m, map.x_max_m, map.y_max_m);
+}
+
+bool rg_grid_check(const rg_grid *grid, rg_error *err)
+{
+    rg_extent world = rg_extent_around(0, 0, RG_MAX_COORDINATE_M), edges = rg_grid_extent(grid);
+    if (grid->columns < 2 || grid->rows < 2)
         return rg_fail(err, "%zu by %zu pixels are too few for a slope; 2 by 2 is the least",
-                       grid.columns, grid.rows);
-    if (grid.columns > RG_MAX_GRID_CELLS / grid.rows)
+                       grid->columns, grid->rows);
+    if (grid->columns > RG_MAX_GRID_CELLS / grid->rows)
         return rg_fail(err, "%zu by %zu pixels are more than the limit of %d; cut out a --window",
-                       grid.columns, grid.rows, RG_MAX_GRID_CELLS);
-    if (!(grid.cell_x_m >= MIN_CELL_M && grid.cell_y_m >= MIN_CELL_M))
+                       grid->columns, grid->rows, RG_MAX_GRID_CELLS);
+    if (!(grid->cell_x_m >= MIN_CELL_M && grid->cell_y_m >= MIN_CELL_M))
         return rg_fail(err, "its pixels are smaller than the limit of %g m", MIN_CELL_M);
     if (!rg_extent_holds(world, edges.x_min_m, edges.y_min_m) ||
         !rg_extent_holds(world, edges.x_max_m, edges.y_max_m))
         return rg_fail(err, "it lies past the limit of %g m from the origin", RG_MAX_COORDINATE_M);
+    return true;
+}
+
+bool rg_heights_init(rg_heights *heights, rg_grid grid, rg_error *err)
+{
+    if (!rg_grid_check(&grid, err))
+        return false;
     heights->grid = grid;
     return (heights->z_m = rg_alloc(grid.columns * grid.rows, sizeof *heights->z_m, err));
 }
@@ -113,7 +145,8 @@ static bool bridge_holes(rg_heights *heights, rg_error *err)
     if (!(heights->holes = rg_alloc(count, sizeof *heights->holes, err)))
         return false;
     for (size_t i = 0; i < count; i++)
-        heights->holes[i] = isnan(heights->z_m[i]) != 0;
+        if (isnan(heights->z_m[i]))
+            heights->holes[i] = 1;
     for (size_t i = 0; i < count; i++)
         if (heights->holes[i])
             heights->z_m[i] = extrapolated(heights, i % columns, i / columns);

@@ -16,6 +16,9 @@ typedef struct {
     size_t columns, rows;
 } rg_grid;
 
+/* That it can be an elevation model's. */
+bool rg_grid_check(const rg_grid *grid, rg_error *err);
+
 rg_extent rg_grid_extent(const rg_grid *grid);
 
 /* The centre of a cell, which is counted from 0 along the rows. */
@@ -23,6 +26,17 @@ rg_place rg_grid_centre(const rg_grid *grid, size_t cell);
 
 /* The cell that holds a place; false if none does. The grid's edges belong to it. */
 bool rg_grid_find(const rg_grid *grid, double x_m, double y_m, size_t *cell);
+
+/* A block of a picture's pixels. */
+typedef struct {
+    size_t column, row, columns, rows;
+} rg_pixels;
+
+/* Keeps those that reach into `window`, which is measured in pixels; false if none do. */
+bool rg_pixels_crop(rg_pixels *pixels, rg_extent window);
+
+/* Says so, and where the map is. Always false. */
+bool rg_fail_window_off_map(rg_extent map, rg_error *err);
 
 /* Starts as {0}, and owns what it points to. */
 typedef struct {

@@ -13,7 +13,10 @@ typedef struct rg_site rg_site;
 /* From a description or a stored site, told apart by content. */
 rg_site *rg_site_read(rg_input *input, rg_error *err);
 
-/* The same by a built-in name, a path, or "-". */
+/* Whether it starts like a picture or an elevation model, which are for dem/dem.h to read. */
+bool rg_input_is_raster(const rg_input *input);
+
+/* rg_site_read() by a built-in name, a path, or "-". */
 rg_site *rg_site_load(rg_context *context, const char *name, rg_error *err);
 
 /* From a description, laid over an elevation model. Either may be NULL. The site takes over what

@@ -250,22 +250,30 @@ rg_site *rg_site_get(rg_store *store, rg_error *err)
     return rg_site_finish(site, ok, err);
 }
 
-/* By the first bytes of TIFF, BigTIFF, PDS, ISIS and ASCII grid files. */
-static bool is_elevation_model(const rg_input *input)
+bool rg_input_is_raster(const rg_input *input)
 {
-    static const char *const marks[] = {"II*",   "II+",  "PDS_VERSION_ID", "Object = IsisCube",
-                                        "ncols", "NCOLS"};
-    const char *head = (const char *)input->head;
+    static const char *const marks[] = {"II*",
+                                        "II+",
+                                        "MM",
+                                        "\x89PNG",
+                                        "\xff\xd8\xff",
+                                        "PDS_VERSION_ID",
+                                        "Object = IsisCube",
+                                        "LBLSIZE",
+                                        "ncols",
+                                        "NCOLS"};
     for (size_t i = 0; i < RG_COUNT(marks); i++)
-        if (input->head_size >= strlen(marks[i]) && memcmp(head, marks[i], strlen(marks[i])) == 0)
+        if (input->head_size >= strlen(marks[i]) &&
+            memcmp(input->head, marks[i], strlen(marks[i])) == 0)
             return true;
-    return input->head_size >= 3 && memcmp(head, "MM", 3) == 0;
+    return false;
 }
 
 rg_site *rg_site_read(rg_input *input, rg_error *err)
 {
-    if (is_elevation_model(input)) {
-        rg_fail(err, "%s: is an elevation model; sitegen --dem makes a site of it", input->name);
+    if (rg_input_is_raster(input)) {
+        rg_fail(err, "%s: is a map or a picture; sitegen --dem makes a site of an elevation model",
+                input->name);
         return NULL;
     }
     if (!rg_input_is_hdf5(input))

@@ -1,0 +1,213 @@
+/* From a file's stored numbers to heights in metres. */
+#include "dem/gdal_private.h"
+
+#include "base/memory.h"
+#include "base/units.h"
+#include "io/progress.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Files mark holes with the lowest float, and do not always say so. */
+#define ABSURD 1e30
+
+/* In a map without a projection, a pixel smaller than this may well be in degrees. */
+#define LIKELY_DEGREES 0.002
+
+static const char *const projection_names[] = {"auto", "own", "local", NULL};
+
+const rg_field rg_dem_fields[] = {
+    RG_NUMBER(rg_dem_settings, pixel_m, "pixel_size", "m", 1e-4, 1e6, NAN,
+              "for a map with no georeference"),
+    RG_NUMBER(rg_dem_settings, height_scale, "height_scale", "", 0, 1e6, NAN,
+              "metres in a unit of height, if the file does not say", .flags = RG_FIELD_ABOVE_MIN),
+    RG_NUMBER(rg_dem_settings, no_data, "no_data", "", -INFINITY, INFINITY, NAN,
+              "a stored value that marks a hole, if the file does not say"),
+    RG_CHOICE(rg_dem_settings, projection, "projection", projection_names, RG_PROJECTION_AUTO,
+              "keep the map's coordinates, or make true metres about its middle"),
+    {0},
+};
+
+static bool check_bands(const rg_raster *raster, rg_error *err)
+{
+    int count = GDALGetRasterCount(raster->dataset);
+    if (count == 0)
+        return rg_fail(err, "holds no single picture; gdal_translate can take one out");
+    GDALRasterBandH band = GDALGetRasterBand(raster->dataset, 1);
+    GDALColorInterp meaning = GDALGetRasterColorInterpretation(band);
+    GDALDataType type = GDALGetRasterDataType(band);
+    if (meaning == GCI_PaletteIndex || (count >= 3 && (meaning == GCI_RedBand || type == GDT_Byte)))
+        return rg_fail(err, "is a colour picture, not an elevation model with one band of heights");
+    return !GDALDataTypeIsComplex(type) || rg_fail(err, "holds complex numbers, not heights");
+}
+
+static bool has_georeference(rg_raster *raster)
+{
+    const double *a = raster->affine;
+    return GDALGetGeoTransform(raster->dataset, raster->affine) == CE_None &&
+           !(a[0] == 0 && a[1] == 1 && a[3] == 0 && fabs(a[5]) == 1);
+}
+
+static bool locate(rg_raster *raster, double pixel_m, rg_error *err)
+{
+    double *a = raster->affine, inverse[6];
+    bool located = has_georeference(raster);
+    if (!isnan(pixel_m)) {
+        if (located)
+            rg_notice(raster->context, "%s: --pixel-size replaces its georeference", raster->name);
+        a[0] = a[2] = a[4] = 0;
+        a[1] = pixel_m;
+        a[3] = pixel_m * (double)raster->block.rows;
+        a[5] = -pixel_m;
+        return true;
+    }
+    if (!located && CPLGetLastErrorType() != CE_None)
+        return rg_gdal_fail("has no georeference, and may be cut off or damaged", err);
+    if (!located)
+        return rg_fail(err, "has no georeference, so its scale is unknown: give --pixel-size");
+    if (!isfinite(a[0] + a[1] + a[2] + a[3] + a[4] + a[5]) || !GDALInvGeoTransform(a, inverse))
+        return rg_fail(err, "its georeference is damaged: give --pixel-size");
+    OGRSpatialReferenceH crs = GDALGetSpatialRef(raster->dataset);
+    if (crs && (raster->crs = OSRClone(crs)))
+        OSRSetAxisMappingStrategy(raster->crs, OAMS_TRADITIONAL_GIS_ORDER);
+    else if (fabs(a[1]) < LIKELY_DEGREES)
+        rg_notice(raster->context,
+                  "%s: has no projection, so its pixels of %g are taken as metres;"
+                  " if they are degrees, give it one with gdal_translate -a_srs",
+                  raster->name, a[1]);
+    return true;
+}
+
+/* Holds what `affine` makes of a rectangle. */
+static rg_extent mapped(double *affine, rg_extent area)
+{
+    rg_extent result = rg_extent_empty();
+    for (int corner = 0; corner < 4; corner++) {
+        double x, y;
+        GDALApplyGeoTransform(affine, corner & 1 ? area.x_max_m : area.x_min_m,
+                              corner & 2 ? area.y_max_m : area.y_min_m, &x, &y);
+        result = rg_extent_join(result, rg_extent_around(x, y, 0));
+    }
+    return result;
+}
+
+static bool crop(rg_raster *raster, rg_extent window, rg_error *err)
+{
+    rg_pixels *block = &raster->block;
+    rg_extent all = {0, 0, (double)block->columns, (double)block->rows};
+    rg_extent map = mapped(raster->affine, all);
+    /* Longitudes may be counted from -180 or from 0. */
+    if (raster->crs && OSRIsGeographic(raster->crs) && !rg_extent_overlaps(window, map))
+        window = rg_extent_shift(window, window.x_min_m < map.x_min_m ? 360 : -360, 0);
+    double inverse[6];
+    if (!GDALInvGeoTransform(raster->affine, inverse))
+        return rg_fail(err, "its georeference is damaged");
+    rg_extent wanted = mapped(inverse, window);
+    if (!rg_pixels_crop(block, wanted))
+        return rg_fail_window_off_map(map, err);
+    if (rg_max(rg_max(-wanted.x_min_m, wanted.x_max_m - all.x_max_m),
+               rg_max(-wanted.y_min_m, wanted.y_max_m - all.y_max_m)) > 1)
+        rg_notice(raster->context, "%s: the window is cut short by the map's edge", raster->name);
+    rg_place corner = rg_raster_place(raster, (double)block->column, (double)block->row);
+    raster->affine[0] = corner.x_m;
+    raster->affine[3] = corner.y_m;
+    return true;
+}
+
+static double height_unit_m(const rg_raster *raster, GDALRasterBandH band)
+{
+    static const struct {
+        const char *start;
+        double metres;
+    } units[] = {{"kilomet", 1e3},
+                 {"km", 1e3},
+                 {"centimet", 1e-2},
+                 {"cm", 1e-2},
+                 {"millimet", 1e-3},
+                 {"mm", 1e-3},
+                 {"ft", 0.3048},
+                 {"foot", 0.3048},
+                 {"feet", 0.3048},
+                 {"US survey", 1200.0 / 3937},
+                 {"m", 1}};
+    const char *unit = GDALGetRasterUnitType(band);
+    for (size_t i = 0; i < RG_COUNT(units); i++)
+        if (strncasecmp(unit, units[i].start, strlen(units[i].start)) == 0)
+            return units[i].metres;
+    /* GDAL passes no unit on from a PDS label. An offset that is the body's radius in kilometres
+     * gives it away. */
+    double radius_m = raster->crs ? OSRGetSemiMajor(raster->crs, NULL) : RG_MOON_RADIUS_M;
+    if (fabs(1e3 * GDALGetRasterOffset(band, NULL) - radius_m) < 1)
+        return 1e3;
+    if (*unit)
+        rg_notice(raster->context, "%s: its heights are in '%.40s', and are taken as metres",
+                  raster->name, unit);
+    else if (GDALGetRasterDataType(band) == GDT_Byte && GDALGetRasterScale(band, NULL) == 1)
+        rg_notice(raster->context, "%s: its 256 greys are taken as metres (see --height-scale)",
+                  raster->name);
+    return 1;
+}
+
+static bool read_row(const rg_raster *raster, GDALRasterBandH band, size_t row, void *values,
+                     GDALDataType type, rg_error *err)
+{
+    const rg_pixels *block = &raster->block;
+    return GDALRasterIO(band, GF_Read, (int)block->column, (int)(block->row + row),
+                        (int)block->columns, 1, values, (int)block->columns, 1, type, 0,
+                        0) == CE_None ||
+           rg_gdal_fail("is cut off or damaged", err);
+}
+
+static bool read_pixels(rg_raster *raster, const rg_dem_settings *settings, rg_error *err)
+{
+    size_t columns = raster->block.columns, rows = raster->block.rows;
+    if (!rg_heights_init(&raster->pixels, (rg_grid){0, 0, 1, 1, columns, rows}, err))
+        return false;
+    GDALRasterBandH band = GDALGetRasterBand(raster->dataset, 1);
+    double unit_m =
+        isnan(settings->height_scale) ? height_unit_m(raster, band) : settings->height_scale;
+    double scale = GDALGetRasterScale(band, NULL), offset = GDALGetRasterOffset(band, NULL);
+    double no_data = GDALGetRasterDataType(band) == GDT_Float32 && fabs(settings->no_data) < ABSURD
+                         ? (float)settings->no_data
+                         : settings->no_data;
+    uint8_t *valid = rg_alloc(columns, sizeof *valid, err);
+    rg_progress progress = rg_progress_start(raster->context, "reading");
+    bool ok = valid != NULL;
+    for (size_t row = 0; ok && row < rows; row++) {
+        double *z = raster->pixels.z_m + row * columns;
+        ok = read_row(raster, band, row, z, GDT_Float64, err) &&
+             read_row(raster, GDALGetMaskBand(band), row, valid, GDT_Byte, err);
+        for (size_t i = 0; ok && i < columns; i++)
+            z[i] = valid[i] && fabs(z[i]) < ABSURD && z[i] != no_data
+                       ? (z[i] * scale + offset) * unit_m
+                       : NAN;
+        rg_progress_update(&progress, (double)row / (double)rows);
+    }
+    rg_progress_finish(&progress);
+    free(valid);
+    if (ok && GDALGetRasterCount(raster->dataset) > 1)
+        rg_notice(raster->context, "%s: the first of its %d bands is taken as the heights",
+                  raster->name, GDALGetRasterCount(raster->dataset));
+    return ok;
+}
+
+bool rg_dem_read(rg_input *input, const rg_dem_settings *settings, const rg_extent *window,
+                 rg_heights *heights, rg_error *err)
+{
+    *heights = (rg_heights){0};
+    rg_gdal_enter();
+    rg_raster raster = {input->name, input->context, rg_gdal_open(input, err)};
+    bool ok = raster.dataset != NULL;
+    if (ok) {
+        raster.block.columns = (size_t)GDALGetRasterXSize(raster.dataset);
+        raster.block.rows = (size_t)GDALGetRasterYSize(raster.dataset);
+        ok = check_bands(&raster, err) && locate(&raster, settings->pixel_m, err) &&
+             (!window || crop(&raster, *window, err)) && read_pixels(&raster, settings, err) &&
+             rg_raster_project(&raster, settings->projection, heights, err);
+        GDALClose(raster.dataset);
+    }
+    rg_heights_free(&raster.pixels);
+    OSRDestroySpatialReference(raster.crs);
+    rg_gdal_leave();
+    return ok || rg_fail_at(err, "%s", input->name);
+}

@@ -1,0 +1,168 @@
+#include "terrain/survey.h"
+
+#include "base/units.h"
+#include "io/progress.h"
+#include "io/records.h"
+
+#include <stdlib.h>
+
+enum { CELLS_PER_SIDE = 200, PLACE_COLUMNS = 4, MAX_COLUMNS = 64 };
+
+/* The largest of 1, 2 and 5 times a power of ten that is at most `most`. */
+static double round_step(double most)
+{
+    double decade = pow(10, floor(log10(most)));
+    return decade * (most >= 5 * decade ? 5 : most >= 2 * decade ? 2 : 1);
+}
+
+bool rg_survey_grid(const rg_site *site, double cell_m, const rg_extent *window, rg_grid *grid,
+                    rg_error *err)
+{
+    const rg_heights *heights = rg_site_heights(site);
+    rg_extent area = window && !heights ? *window : rg_site_extent(site);
+    double width_m = area.x_max_m - area.x_min_m, height_m = area.y_max_m - area.y_min_m;
+    if (heights && isnan(cell_m)) {
+        *grid = heights->grid;
+    } else {
+        if (isnan(cell_m))
+            cell_m = round_step(rg_max(rg_max(width_m, height_m) / CELLS_PER_SIDE, 1e-3));
+        *grid = (rg_grid){area.x_min_m,
+                          area.y_max_m,
+                          cell_m,
+                          cell_m,
+                          (size_t)rg_max(round(width_m / cell_m), 1),
+                          (size_t)rg_max(round(height_m / cell_m), 1)};
+    }
+    rg_pixels all = {0, 0, grid->columns, grid->rows}, kept = all;
+    if (window && heights) {
+        rg_extent in_cells = {(window->x_min_m - grid->west_m) / grid->cell_x_m,
+                              (grid->north_m - window->y_max_m) / grid->cell_y_m,
+                              (window->x_max_m - grid->west_m) / grid->cell_x_m,
+                              (grid->north_m - window->y_min_m) / grid->cell_y_m};
+        if (!rg_pixels_crop(&kept, in_cells))
+            return rg_fail_window_off_map(area, err);
+    }
+    grid->west_m += (double)kept.column * grid->cell_x_m;
+    grid->north_m -= (double)kept.row * grid->cell_y_m;
+    grid->columns = kept.columns;
+    grid->rows = kept.rows;
+    return grid->columns <= RG_MAX_GRID_CELLS / grid->rows ||
+           rg_fail(err, "%zu by %zu cells are more than the limit of %d; give a larger --cell",
+                   grid->columns, grid->rows, RG_MAX_GRID_CELLS);
+}
+
+typedef struct {
+    const rg_site *site;
+    rg_records outside;     /* the soil outside the zones, if there is one */
+    size_t parameter_count; /* that are written */
+    rg_writer *writer;
+} surveyor;
+
+static bool is_built_in(const rg_records *catalog, const char *name, const rg_soil *soil)
+{
+    const rg_record *known = rg_records_find(catalog, name);
+    for (const rg_field *field = rg_soil_fields; known && field->name; field++)
+        if (rg_field_get(field, soil) != rg_field_get(field, known->value))
+            return false;
+    return known != NULL;
+}
+
+static bool choose_soils(surveyor *s, rg_context *context, const char *soil, rg_error *err)
+{
+    if (soil && !rg_records_add(&s->outside, context, &rg_soil_kind, soil, err))
+        return false;
+    if (s->outside.count > 1)
+        return rg_fail(err, "%s names %zu soils; pick one as FILE:NAME", soil, s->outside.count);
+    rg_records catalog = {0};
+    bool ok = rg_records_add(&catalog, context, &rg_soil_kind, NULL, err);
+    bool named = !soil || is_built_in(&catalog, s->outside.items->name, s->outside.items->value);
+    for (size_t i = 0; named && i < rg_site_zone_count(s->site); i++)
+        named = is_built_in(&catalog, rg_site_zone_soil_name(s->site, i),
+                            rg_site_zone_soil(s->site, i));
+    s->parameter_count = named ? 0 : rg_fields_count(rg_soil_fields);
+    rg_records_free(&catalog);
+    return ok;
+}
+
+static bool open_table(surveyor *s, const char *soil, const rg_destination *to, rg_error *err)
+{
+    if (!choose_soils(s, to->context, soil, err))
+        return false;
+    const char *columns[MAX_COLUMNS] = {"x_m", "y_m", "z_m", "grade_deg", "soil"};
+    char names[MAX_COLUMNS][RG_NAME_SIZE];
+    size_t count = soil || rg_site_zone_count(s->site) ? PLACE_COLUMNS + 1 : PLACE_COLUMNS;
+    for (size_t i = 0; i < s->parameter_count; i++)
+        columns[count++] = rg_field_column(&rg_soil_fields[i], names[i]);
+    return (s->writer = rg_writer_open(to, columns, count, err));
+}
+
+/* Adds nothing for a place off the map. */
+static bool add_row(surveyor *s, rg_place place, rg_error *err)
+{
+    rg_ground ground;
+    if (!rg_site_ground(s->site, place.x_m, place.y_m, &ground))
+        return true;
+    const char *name = s->outside.count ? s->outside.items->name : NULL;
+    const rg_soil *soil = s->outside.count ? s->outside.items->value : NULL;
+    int zone = rg_site_zone_at(s->site, place.x_m, place.y_m);
+    if (zone >= 0) {
+        name = rg_site_zone_soil_name(s->site, (size_t)zone);
+        soil = rg_site_zone_soil(s->site, (size_t)zone);
+    }
+    rg_cell cells[MAX_COLUMNS] = {
+        rg_cell_number(place.x_m), rg_cell_number(place.y_m), rg_cell_number(ground.z_m),
+        rg_cell_number(rg_ground_grade_rad(ground) / RG_DEGREE), rg_cell_text(name)};
+    for (size_t i = 0; i < s->parameter_count; i++)
+        cells[PLACE_COLUMNS + 1 + i] =
+            rg_cell_number(soil ? rg_field_get(&rg_soil_fields[i], soil) : NAN);
+    return rg_writer_add(s->writer, cells, err);
+}
+
+static bool close_table(surveyor *s, bool ok, rg_error *err)
+{
+    rg_records_free(&s->outside);
+    return rg_writer_close(s->writer, ok, err);
+}
+
+bool rg_survey_write_places(const rg_site *site, const rg_place *places, size_t count,
+                            const char *soil, const rg_destination *to, rg_error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!rg_site_check_place(site, places[i].x_m, places[i].y_m, err))
+            return false;
+    surveyor s = {.site = site};
+    bool ok = open_table(&s, soil, to, err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_row(&s, places[i], err);
+    return close_table(&s, ok, err);
+}
+
+bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char *soil,
+                           const rg_destination *to, rg_error *err)
+{
+    surveyor s = {.site = site};
+    rg_progress progress = rg_progress_start(to->context, "listing");
+    bool ok = open_table(&s, soil, to, err);
+    for (size_t row = 0; ok && row < grid->rows; row++) {
+        for (size_t column = 0; ok && column < grid->columns; column++)
+            ok = add_row(&s, rg_grid_centre(grid, row * grid->columns + column), err);
+        rg_progress_update(&progress, (double)row / (double)grid->rows);
+    }
+    rg_progress_finish(&progress);
+    return close_table(&s, ok, err);
+}
+
+double *rg_survey_heights(const rg_site *site, const rg_grid *grid, rg_error *err)
+{
+    size_t count = grid->columns * grid->rows;
+    double *heights_m = rg_alloc(count, sizeof *heights_m, err);
+    if (!heights_m)
+        return NULL;
+#pragma omp parallel for schedule(static)
+    for (size_t cell = 0; cell < count; cell++) {
+        rg_place place = rg_grid_centre(grid, cell);
+        rg_ground ground;
+        heights_m[cell] = rg_site_ground(site, place.x_m, place.y_m, &ground) ? ground.z_m : NAN;
+    }
+    return heights_m;
+}

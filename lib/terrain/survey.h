@@ -1,0 +1,29 @@
+/* A site as a table of places, and such a table back as a grid. */
+#ifndef RG_TERRAIN_SURVEY_H
+#define RG_TERRAIN_SURVEY_H
+
+#include "io/writer.h"
+#include "terrain/site.h"
+
+/* The cells of an elevation model, or about 200 along the longer side of another site's extent;
+ * or square ones of `cell_m`, unless that is NAN. Of these, those that reach into `window`, unless
+ * that is NULL. */
+bool rg_survey_grid(const rg_site *site, double cell_m, const rg_extent *window, rg_grid *grid,
+                    rg_error *err);
+
+/* Both write x_m,y_m,z_m,grade_deg. If the site has zones, or `soil` names one for the ground
+ * outside them, they add `soil`, and the parameters of any soil that is not built in. A place off
+ * the map is an error, but a cell there is left out. */
+bool rg_survey_write_places(const rg_site *site, const rg_place *places, size_t count,
+                            const char *soil, const rg_destination *to, rg_error *err);
+bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char *soil,
+                           const rg_destination *to, rg_error *err);
+
+/* Both return a value for each cell, NAN where there is none. Release with free(). */
+double *rg_survey_heights(const rg_site *site, const rg_grid *grid, rg_error *err);
+
+/* From a table of x_m, y_m and `column`. A row whose value is empty gives `fill`. */
+double *rg_survey_read_column(rg_input *table, const rg_grid *grid, const char *column, double fill,
+                              rg_error *err);
+
+#endif
