@@ -120,7 +120,7 @@ bool rg_wheel_cases_settle(rg_cases *cases, const rg_case_spec *spec, rg_wheel_g
            rg_cases_set_aside(cases, "side_N", err) && rg_cases_set_aside(cases, "torque_Nm", err);
 }
 
-static bool options_give(const rg_case_spec *spec, const rg_record_kind *kind)
+bool rg_wheel_options_give(const rg_case_spec *spec, const rg_record_kind *kind)
 {
     bool all = true;
     for (const rg_field *field = kind->fields; field->name; field++)
@@ -130,7 +130,8 @@ static bool options_give(const rg_case_spec *spec, const rg_record_kind *kind)
 
 bool rg_wheel_options_suffice(const rg_case_spec *spec)
 {
-    return options_give(spec, &rg_soil_kind) && options_give(spec, &rg_wheel_kind) &&
+    return rg_wheel_options_give(spec, &rg_soil_kind) &&
+           rg_wheel_options_give(spec, &rg_wheel_kind) &&
            (rg_spec_has_option(spec, "load") || rg_spec_has_option(spec, "sinkage")) &&
            (rg_spec_has_option(spec, "slip") || rg_spec_has_option(spec, "pull"));
 }

@@ -29,6 +29,7 @@ typedef struct {
     rg_law law;
     rg_wheel_state state;   /* with our slip */
     rg_wheel_forces forces; /* meaningless unless the status is ok */
+    bool by_surrogate;
 } rg_wheel_answer;
 
 /* The two halves of rg_wheel_case_solve(). The first fails on a slip or a soil that makes no
@@ -48,7 +49,8 @@ typedef struct {
 bool rg_wheel_cases_settle(rg_cases *cases, const rg_case_spec *spec, rg_wheel_givens *givens,
                            rg_error *err);
 
-/* Whether the options alone make a whole case. */
+/* Whether the options alone make a whole soil or wheel; and a whole case. */
+bool rg_wheel_options_give(const rg_case_spec *spec, const rg_record_kind *kind);
 bool rg_wheel_options_suffice(const rg_case_spec *spec);
 
 #endif

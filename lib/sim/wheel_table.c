@@ -46,10 +46,13 @@ static bool start_row(const job *j, const rg_wheel_case *item, rg_wheel_answer *
 
 static bool print_forces(void *user, const rg_case *item, rg_sink *sink, rg_error *err)
 {
+    const job *j = user;
     rg_wheel_answer answer;
-    rg_cell cells[6];
-    if (!start_row(user, item->record, &answer, cells, RG_COUNT(cells), sink, err))
+    rg_cell cells[7];
+    if (!start_row(j, item->record, &answer, cells, RG_COUNT(cells) - 1, sink, err))
         return false;
+    cells[6] =
+        rg_cell_text(j->solver.has_surrogate && answer.by_surrogate ? "surrogate" : "physics");
     if (answer.status == RG_WHEEL_OK) {
         cells[2].number = answer.forces.side_N;
         cells[3].number = answer.forces.torque_Nm;
@@ -94,9 +97,10 @@ bool rg_wheel_write_forces(rg_cases *cases, rg_wheel_givens givens, rg_wheel_sol
                                    "side_N",
                                    "torque_Nm",
                                    "efficiency",
-                                   "status"};
+                                   "status",
+                                   "solver"};
     const rg_sweep sweep = {.results = results,
-                            .result_count = RG_COUNT(results),
+                            .result_count = RG_COUNT(results) - !solver.has_surrogate,
                             .solve = print_forces,
                             .user = &(job){givens, solver},
                             .batch_size = FORCE_BATCH};

@@ -9,6 +9,7 @@
 typedef struct {
     bool (*solve)(void *user, const rg_wheel_case *item, rg_wheel_answer *answer, rg_error *err);
     void *user;
+    bool has_surrogate; /* it sets `by_surrogate`, which a last column, `solver`, shows */
 } rg_wheel_solver;
 
 rg_wheel_solver rg_wheel_solver_physics(void);

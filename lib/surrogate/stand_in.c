@@ -1,0 +1,202 @@
+#include "surrogate/stand_in.h"
+
+#include "base/roots.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLIP_STEPS = 26, MOST_REASONS = RG_MAX_VARIABLES + 1 };
+
+#define SLIP_TOLERANCE 1e-10
+#define SINKAGE_TOLERANCE_M 1e-13
+
+/* Far enough from a root to tell which way the pull crosses it. */
+#define SLIP_NUDGE 1e-6
+
+struct rg_stand_in {
+    rg_surrogate *surrogate;
+    size_t answered;
+    size_t refused[MOST_REASONS]; /* by the box's variable; last, for the model's switches */
+};
+
+rg_stand_in *rg_stand_in_open(rg_context *context, const char *path, rg_error *err)
+{
+    rg_stand_in *stand_in = rg_alloc(1, sizeof *stand_in, err);
+    if (!stand_in || !(stand_in->surrogate = rg_surrogate_load(context, path, err))) {
+        free(stand_in);
+        return NULL;
+    }
+    for (rg_force force = 0; force < RG_FORCE_SIDE; force++)
+        if (!rg_surrogate_gives(stand_in->surrogate, force))
+            rg_notice(context, "%s: has no %s, so that comes from the physics", path,
+                      rg_force_names[force]);
+    return stand_in;
+}
+
+void rg_stand_in_free(rg_stand_in *stand_in)
+{
+    if (stand_in)
+        rg_surrogate_free(stand_in->surrogate);
+    free(stand_in);
+}
+
+const rg_surrogate *rg_stand_in_surrogate(const rg_stand_in *stand_in)
+{
+    return stand_in->surrogate;
+}
+
+/* `reason` is NULL for an answer, or a field's name. Returns whether it is an answer. */
+static bool tally(rg_stand_in *stand_in, const char *reason)
+{
+    const rg_box *box = &stand_in->surrogate->box;
+    size_t i = 0;
+    while (reason && i < box->count && strcmp(box->variables[i].field->name, reason) != 0)
+        i++;
+    size_t *counter = reason ? &stand_in->refused[i] : &stand_in->answered;
+#pragma omp atomic
+    ++*counter;
+    return !reason;
+}
+
+/* What the surrogate does not give is the physics', in proportion for the normal load. */
+static rg_wheel_forces answer(const rg_surrogate *surrogate, const rg_law *law,
+                              const rg_wheel_state *state, const rg_wheel_point *point,
+                              rg_force wanted)
+{
+    double values[RG_FORCE_COUNT];
+    rg_surrogate_evaluate(surrogate, point, values);
+    if (isnan(values[RG_FORCE_SIDE]) && state->tan_slip_angle == 0)
+        values[RG_FORCE_SIDE] = 0;
+    bool whole = true;
+    for (rg_force force = 0; force < wanted; force++)
+        whole = whole && !isnan(values[force]);
+    rg_wheel_forces forces = whole ? (rg_wheel_forces){0} : rg_wheel_evaluate(law, state);
+    if (forces.load_N > 0 && !isnan(values[RG_FORCE_LOAD]))
+        forces.normal_load_N *= values[RG_FORCE_LOAD] / forces.load_N;
+    for (rg_force force = 0; force < RG_FORCE_COUNT; force++)
+        if (!isnan(values[force]))
+            *rg_forces_member(&forces, force) = values[force];
+    return forces;
+}
+
+void rg_stand_in_evaluate_many(rg_stand_in *stand_in, size_t count, const rg_law *const *laws,
+                               const rg_wheel_state *states, rg_wheel_forces *forces)
+{
+    const rg_surrogate *surrogate = stand_in->surrogate;
+    for (size_t i = 0; i < count; i++) {
+        const rg_wheel_arc arc = rg_wheel_arc_at(laws[i], &states[i]);
+        const rg_wheel_point point = rg_wheel_point_at(laws[i], &states[i]);
+        if (!(arc.depth_m > 0) || !tally(stand_in, rg_box_excludes(&surrogate->box, &point))) {
+            forces[i] = rg_wheel_evaluate(laws[i], &states[i]);
+            continue;
+        }
+        forces[i] = answer(surrogate, laws[i], &states[i], &point, RG_FORCE_COUNT);
+        /* Geometry, with nothing to learn. */
+        forces[i].exit_shear_m =
+            rg_wheel_stress_at(laws[i], &states[i], &arc, arc.exit_rad).displacement_m;
+    }
+}
+
+typedef struct {
+    const rg_surrogate *surrogate;
+    const rg_law *law;
+    double load_N, pull_N;
+    rg_wheel_state state;
+    rg_wheel_point point;
+    rg_wheel_forces forces;
+    bool ever_afloat;
+} search;
+
+static double excess_load_N(double sinkage_m, void *user)
+{
+    search *s = user;
+    s->point.sinkage_m = s->state.sinkage_m = sinkage_m;
+    s->forces = answer(s->surrogate, s->law, &s->state, &s->point, RG_FORCE_NORMAL_LOAD);
+    return s->forces.load_N - s->load_N;
+}
+
+/* Leaves the state and the forces at that slip; false if the load needs a sinkage off the box. */
+static bool settle(search *s, double slip)
+{
+    const rg_variable *depth = &s->surrogate->box.variables[RG_INPUT_SINKAGE];
+    double sinkage_m = s->state.sinkage_m;
+    s->point.slip = s->state.slip = slip;
+    if (!isnan(s->load_N)) {
+        const rg_sample low = {depth->low, excess_load_N(depth->low, s)};
+        const rg_sample high = {depth->high, excess_load_N(depth->high, s)};
+        if (!(low.y < 0 && high.y > 0))
+            return false;
+        sinkage_m = rg_root_between(excess_load_N, s, low, high, SINKAGE_TOLERANCE_M);
+    }
+    excess_load_N(sinkage_m, s);
+    return s->ever_afloat = true;
+}
+
+static double excess_pull_N(double slip, void *user)
+{
+    search *s = user;
+    return settle(s, slip) ? s->forces.pull_N - s->pull_N : NAN;
+}
+
+/* NULL, or the name of what is outside the box. */
+static const char *find_state(search *s)
+{
+    const rg_box *box = &s->surrogate->box;
+    double slip = s->state.slip;
+    s->point = rg_wheel_point_at(s->law, &s->state);
+    if (!isnan(s->load_N))
+        s->point.sinkage_m = box->fixed.sinkage_m;
+    if (!isnan(s->pull_N))
+        s->point.slip = box->fixed.slip;
+    const char *outside = rg_box_excludes(box, &s->point);
+    if (outside)
+        return outside;
+    if (!isnan(s->pull_N)) {
+        const rg_variable *range = &box->variables[RG_INPUT_SLIP];
+        slip =
+            rg_root_lowest(excess_pull_N, s, range->low, range->high, SLIP_STEPS, SLIP_TOLERANCE);
+        /* If the pull falls through it, a lower slip outside the box gives that pull too. */
+        if (isnan(slip) || !(excess_pull_N(slip + SLIP_NUDGE, s) > 0))
+            return s->ever_afloat ? "slip" : "sinkage";
+    }
+    return settle(s, slip) ? NULL : "sinkage";
+}
+
+bool rg_stand_in_solve(rg_stand_in *stand_in, const rg_law *law, double load_N, double pull_N,
+                       rg_wheel_state *state, rg_wheel_forces *forces)
+{
+    search s = {stand_in->surrogate, law, load_N, pull_N, *state};
+    if (!tally(stand_in, find_state(&s)))
+        return false;
+    *state = s.state;
+    *forces = s.forces;
+    return true;
+}
+
+void rg_stand_in_report(const rg_stand_in *stand_in, const rg_context *context, const char *things)
+{
+    const rg_box *box = &stand_in->surrogate->box;
+    size_t refused = 0, commonest = 0;
+    for (size_t i = 0; i <= box->count; i++) {
+        refused += stand_in->refused[i];
+        if (stand_in->refused[i] > stand_in->refused[commonest])
+            commonest = i;
+    }
+    const size_t asked = stand_in->answered + refused;
+    if (refused == 0) {
+        rg_notice(context, "the surrogate answered %zu of %zu %s (100 %%)", asked, asked, things);
+        return;
+    }
+    char name[RG_NAME_SIZE] = "a switch of the model";
+    if (commonest < box->count)
+        rg_field_column(box->variables[commonest].field, name);
+    /* Rounded down, so that 100 % means all. */
+    rg_notice(context,
+              "the surrogate answered %zu of %zu %s (%.1f %%); %zu fell back to the physics, "
+              "%s because %s was %s",
+              stand_in->answered, asked, things,
+              floor(1000 * (double)stand_in->answered / (double)asked) / 10, refused,
+              stand_in->refused[commonest] == refused ? "all" : "most often", name,
+              commonest < box->input_count ? "outside its box"
+                                           : "not the one that it was trained on");
+}
