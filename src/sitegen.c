@@ -1,19 +1,23 @@
 #include "dem/dem.h"
 #include "io/cli.h"
 #include "io/number.h"
+#include "sim/route.h"
 #include "terrain/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#define STRETCH_M 1.0
+
 typedef struct {
-    const char *dem, *window, *soil, *like, *column;
+    const char *dem, *corners, *route, *soil, *like, *column;
     rg_texts probes;
     rg_dem_settings reading;
     double cell_m, fill;
     /* From the texts above. */
     rg_extent area;
-    rg_place places[RG_MAX_REPEATS];
+    const rg_extent *window; /* NULL, or the area */
+    rg_waypoint places[RG_MAX_REPEATS];
 } settings;
 
 static const char *const metres[] = {"m", "m", "m", "m"};
@@ -24,12 +28,13 @@ static bool parse_coordinates(settings *s, rg_error *err)
     for (size_t i = 0; i < s->probes.count; i++) {
         if (!rg_tuple_parse(s->probes.items[i], 2, 2, metres, v, err))
             return rg_fail_usage(err, "--probe: %s", err->message);
-        s->places[i] = (rg_place){v[0], v[1], 0};
+        s->places[i] = (rg_waypoint){v[0], v[1]};
     }
-    if (!s->window)
+    if (!s->corners)
         return true;
-    if (!rg_tuple_parse(s->window, 4, 4, metres, v, err))
+    if (!rg_tuple_parse(s->corners, 4, 4, metres, v, err))
         return rg_fail_usage(err, "--window: %s", err->message);
+    s->window = &s->area;
     s->area = rg_extent_join(rg_extent_around(v[0], v[1], 0), rg_extent_around(v[2], v[3], 0));
     return (v[0] != v[2] && v[1] != v[3] &&
             fabs(v[0]) + fabs(v[1]) + fabs(v[2]) + fabs(v[3]) <= 4 * RG_MAX_COORDINATE_M) ||
@@ -39,13 +44,14 @@ static bool parse_coordinates(settings *s, rg_error *err)
 
 static bool check_usage(const settings *s, const char *format, rg_error *err)
 {
-    bool map = strcmp(format, "tif") == 0, whole = strcmp(format, "h5") == 0 && !s->probes.count;
+    bool map = strcmp(format, "tif") == 0,
+         whole = strcmp(format, "h5") == 0 && !s->probes.count && !s->route;
     if (!s->like != !s->column)
         return rg_fail_usage(err, "a map needs both --like SITE and --column NAME");
     if (s->like && (!map || s->dem))
         return rg_fail_usage(err, "--like makes a .tif of a table, and takes no --dem");
-    if (s->probes.count && map)
-        return rg_fail_usage(err, "--probe prints a table, not a map");
+    if (map + (s->probes.count > 0) + (s->route != NULL) > 1)
+        return rg_fail_usage(err, "give one of --probe, --route and a map");
     if (!isnan(s->fill) && !s->like)
         return rg_fail_usage(err, "--fill is for a map made with --like");
     if (s->soil && (map || whole))
@@ -53,44 +59,6 @@ static bool check_usage(const settings *s, const char *format, rg_error *err)
     return isnan(s->cell_m) || !(whole || s->probes.count) ||
            rg_fail_usage(err,
                          "--cell is for --format csv, md or tif; a site has no cells of its own");
-}
-
-/* One that was given; NULL if none was. */
-static const char *dem_option(const rg_dem_settings *reading)
-{
-    if (!isnan(reading->pixel_m))
-        return "pixel-size";
-    if (!isnan(reading->height_scale))
-        return "height-scale";
-    if (!isnan(reading->no_data))
-        return "no-data";
-    return reading->projection == RG_PROJECTION_AUTO ? NULL : "projection";
-}
-
-/* An elevation model is known by its content even without --dem. Reading one uses up the window. */
-static rg_site *load(rg_context *context, const char *name, settings *s, rg_error *err)
-{
-    rg_input text = {0}, dem = {0}, *raster = s->dem ? &dem : NULL;
-    rg_heights heights = {0};
-    rg_site *site = NULL;
-    bool ok = (!name || rg_input_open_named(&text, context, "sites", name, "a site", err)) &&
-              (!s->dem || rg_input_open(&dem, context, s->dem, "an elevation model", err));
-    if (!raster && rg_input_is_raster(&text))
-        raster = &text;
-    if (ok && s->dem && (rg_input_is_hdf5(&text) || rg_input_is_raster(&text)))
-        rg_fail(err, "%s: is no description, so it cannot be laid over --dem", text.name);
-    else if (ok && !raster && dem_option(&s->reading))
-        rg_fail_usage(err, "--%s is for an elevation model, which --dem names",
-                      dem_option(&s->reading));
-    else if (ok && !raster)
-        site = rg_site_read(&text, err);
-    else if (ok && rg_dem_read(raster, &s->reading, s->window ? &s->area : NULL, &heights, err))
-        site = rg_site_describe(name && s->dem ? &text : NULL, &heights, err);
-    s->window = raster ? NULL : s->window;
-    rg_heights_free(&heights);
-    rg_input_close(&text);
-    rg_input_close(&dem);
-    return site;
 }
 
 static bool write_map(rg_cli *cli, const rg_site *site, const rg_grid *grid, const settings *s,
@@ -111,16 +79,29 @@ static bool write_map(rg_cli *cli, const rg_site *site, const rg_grid *grid, con
     return ok;
 }
 
+static bool write_route(rg_cli *cli, const rg_site *site, const settings *s, rg_error *err)
+{
+    rg_route route;
+    bool ok =
+        rg_route_load(&route, &cli->context, s->route, site, err) &&
+        rg_survey_write_route(site, route.waypoints, route.count,
+                              isnan(s->cell_m) ? STRETCH_M : s->cell_m, s->soil, &cli->to, err);
+    rg_route_free(&route);
+    return ok;
+}
+
 static bool write_site(rg_cli *cli, const rg_site *site, const char *format, const settings *s,
                        rg_error *err)
 {
+    if (s->route)
+        return write_route(cli, site, s, err);
     if (s->probes.count)
         return rg_survey_write_places(site, s->places, s->probes.count, s->soil, &cli->to, err);
     if (strcmp(format, "h5") == 0)
         return s->window ? rg_fail_usage(err, "--window cuts an elevation model, a table or a map")
                          : rg_site_save(site, &cli->context, cli->to.path, err);
     rg_grid grid;
-    return rg_survey_grid(site, s->cell_m, s->window ? &s->area : NULL, &grid, err) &&
+    return rg_survey_grid(site, s->cell_m, s->window, &grid, err) &&
            (strcmp(format, "tif") == 0
                 ? write_map(cli, site, &grid, s, err)
                 : rg_survey_write_cells(site, &grid, s->soil, &cli->to, err));
@@ -136,7 +117,7 @@ static bool run(rg_cli *cli, void *user, rg_error *err)
                                             : "-";
     if (!check_usage(s, format, err) || !parse_coordinates(s, err))
         return false;
-    rg_site *site = load(&cli->context, name, s, err);
+    rg_site *site = rg_dem_load_site(&cli->context, name, s->dem, &s->reading, &s->window, err);
     bool ok = site && write_site(cli, site, format, s, err);
     rg_site_free(site);
     return ok;
@@ -147,10 +128,12 @@ int main(int argc, char **argv)
     static const rg_option options[] = {
         {"dem", RG_OPTION_TEXT, offsetof(settings, dem), "FILE",
          "an elevation model, which a description is laid over"},
-        {"window", RG_OPTION_TEXT, offsetof(settings, window), "X0,Y0,X1,Y1",
+        {"window", RG_OPTION_TEXT, offsetof(settings, corners), "X0,Y0,X1,Y1",
          "only this piece, in the map's own coordinates"},
         {"probe", RG_OPTION_TEXTS, offsetof(settings, probes), "X,Y",
          "print the height and slope there; may be repeated"},
+        {"route", RG_OPTION_TEXT, offsetof(settings, route), "FILE",
+         "print the slopes ahead and across, every metre between these waypoints"},
         {"soil", RG_OPTION_TEXT, offsetof(settings, soil), "NAME|FILE",
          "in a table, the soil outside the site's zones"},
         {"like", RG_OPTION_TEXT, offsetof(settings, like), "SITE",
@@ -159,7 +142,8 @@ int main(int argc, char **argv)
         {0},
     };
     static const rg_field grid_fields[] = {
-        RG_NUMBER(settings, cell_m, "cell", "m", 1e-3, 1e6, NAN, "the size of a cell"),
+        RG_NUMBER(settings, cell_m, "cell", "m", 1e-3, 1e6, NAN,
+                  "the size of a cell, or of a route's stretch"),
         RG_NUMBER(settings, fill, "fill", "", -INFINITY, INFINITY, NAN,
                   "what to map where the column is empty, in place of no data"),
         {0},

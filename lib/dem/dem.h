@@ -6,8 +6,7 @@
 #ifndef RG_DEM_DEM_H
 #define RG_DEM_DEM_H
 
-#include "io/input.h"
-#include "terrain/heights.h"
+#include "terrain/site.h"
 
 typedef enum {
     RG_PROJECTION_AUTO, /* local for latitude and longitude, else the map's own */
@@ -29,6 +28,11 @@ extern const rg_field rg_dem_fields[];
  * it. Free `heights` even after a failure. */
 bool rg_dem_read(rg_input *input, const rg_dem_settings *settings, const rg_extent *window,
                  rg_heights *heights, rg_error *err);
+
+/* As rg_site_load(), but `name` may be an elevation model too, or a description to lay over the one
+ * in `dem`. One of the two may be NULL. Sets `*window` to NULL if it has cut a model with it. */
+rg_site *rg_dem_load_site(rg_context *context, const char *name, const char *dem,
+                          const rg_dem_settings *settings, const rg_extent **window, rg_error *err);
 
 /* What a map holds where it has no data. */
 #define RG_MAP_NO_DATA (-32768.0)

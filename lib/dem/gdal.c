@@ -3,7 +3,6 @@
 #include "dem/gdal_private.h"
 
 #include "io/output.h"
-#include "terrain/site.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>

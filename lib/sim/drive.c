@@ -95,7 +95,7 @@ static rg_command start_route(driver *d)
 {
     const rg_scenario *s = &d->drive->scenario;
     rg_command command = {0};
-    d->follower = rg_follower_start(d->drive->route, s->vehicle, s->start, s->command.speed_m_s);
+    d->follower = rg_follower_start(d->drive->route, s);
     d->route_m = rg_route_length_m(d->drive->route, s->start);
     d->next_steering_step = 0;
     rg_follower trial = d->follower;

@@ -17,9 +17,11 @@
 #define DRIFT_LENGTH 2.0
 #define MOST_DRIFT 0.7 /* the tangent of the largest angle that it holds against drift */
 
-/* Commands take effect gradually, so it slows as if it would need this long to stop. It never asks
- * for less than CREEP of its speed, or it would not get there. */
-#define RESPONSE_S 3.0
+/* Steering lags by a fraction of this, so a fast vehicle counts as the size of this much travel. */
+#define STEERING_S 3.0
+
+/* It slows in proportion to the way that is left, but to no less than this share of its speed, or
+ * it would not get there. */
 #define CREEP 0.15
 
 /* It rounds a corner if that takes it no farther off the legs than this, on this share of its
@@ -30,7 +32,8 @@
 #define SPIN_FROM_RAD (50 * RG_DEGREE)
 #define SPIN_UNTIL_RAD (3 * RG_DEGREE)
 
-/* It has stalled when it has gained under 2 % of its commanded speed for this long. */
+/* It has stalled when it has gained under 2 % of its commanded speed for this long, and the time
+ * that it takes to start and stop. */
 #define PATIENCE_S 60.0
 #define LEAST_PROGRESS 0.02
 
@@ -41,11 +44,6 @@ static const rg_field waypoint_fields[] = {
               "on the map", .flags = RG_FIELD_REQUIRED),
     {0},
 };
-
-static double distance_m(rg_waypoint a, rg_waypoint b)
-{
-    return rg_length(rg_vec(b.x_m - a.x_m, b.y_m - a.y_m, 0));
-}
 
 static double bearing_rad(rg_waypoint from, rg_waypoint to)
 {
@@ -76,7 +74,8 @@ bool rg_route_load(rg_route *route, rg_context *context, const char *path, const
         rg_waypoint point = route->waypoints[i];
         ok = rg_site_check_place(site, point.x_m, point.y_m, err) ||
              rg_fail_at(err, "%s:%zu: waypoint %zu", input.name, lines[i], i + 1);
-        if (!route->count || distance_m(route->waypoints[route->count - 1], point) > SAME_PLACE_M)
+        if (!route->count ||
+            rg_waypoint_distance_m(route->waypoints[route->count - 1], point) > SAME_PLACE_M)
             route->waypoints[route->count++] = point;
     }
     rg_input_close(&input);
@@ -103,7 +102,8 @@ double rg_route_length_m(const rg_route *route, rg_place start)
 {
     double length_m = 0;
     for (size_t i = 0; i < route->count; i++)
-        length_m += distance_m(i ? route->waypoints[i - 1] : point_of(start), route->waypoints[i]);
+        length_m += rg_waypoint_distance_m(i ? route->waypoints[i - 1] : point_of(start),
+                                           route->waypoints[i]);
     return length_m;
 }
 
@@ -138,20 +138,41 @@ static void measure(rg_follower *follower, const rg_vehicle *vehicle)
         follower->turn_radius_m = follower->size_m;
 }
 
-rg_follower rg_follower_start(const rg_route *route, const rg_vehicle *vehicle, rg_place start,
-                              double speed_m_s)
+rg_follower rg_follower_start(const rg_route *route, const rg_scenario *scenario)
 {
+    rg_place start = scenario->start;
+    double speed_m_s = scenario->command.speed_m_s;
     rg_follower follower = {.leg = 1,
                             .route = route,
                             .from = point_of(start),
                             .last = start,
                             .speed_m_s = speed_m_s,
+                            .braking_m =
+                                fabs(speed_m_s) * rg_max(scenario->settings.ramp_s, STEERING_S),
+                            .patience_s = PATIENCE_S + 2 * scenario->settings.ramp_s,
                             .spinning = true,
                             .best_m = INFINITY};
-    measure(&follower, vehicle);
-    if (route->count > 1 && distance_m(follower.from, route->waypoints[0]) <= ARRIVAL_M)
+    measure(&follower, scenario->vehicle);
+    if (route->count > 1 && rg_waypoint_distance_m(follower.from, route->waypoints[0]) <= ARRIVAL_M)
         follower.from = route->waypoints[follower.target++];
     return follower;
+}
+
+/* At a waypoint that is still ahead, and is not the last. */
+static double turn_at_rad(const rg_follower *follower, size_t index)
+{
+    const rg_waypoint *at = &follower->route->waypoints[index];
+    rg_waypoint before = index == follower->target ? follower->from : at[-1];
+    return fabs(wrapped_rad(bearing_rad(at[0], at[1]) - bearing_rad(before, at[0])));
+}
+
+static bool stops_at(const rg_follower *follower, size_t index)
+{
+    if (index + 1 == follower->route->count)
+        return true;
+    double turn_rad = turn_at_rad(follower, index);
+    return turn_rad >= SPIN_FROM_RAD ||
+           follower->turn_radius_m * (1 - cos(turn_rad / 2)) > CORNER_CUT_M;
 }
 
 /* Where the vehicle stands on its leg, and what awaits it at the end. */
@@ -165,19 +186,16 @@ typedef struct {
 static leg_view view_leg(const rg_follower *follower, rg_place place)
 {
     const rg_waypoint *to = &follower->route->waypoints[follower->target];
-    leg_view leg = {bearing_rad(follower->from, *to), distance_m(follower->from, *to),
-                    .lead_m = ARRIVAL_M, .stops = true};
+    leg_view leg = {bearing_rad(follower->from, *to), rg_waypoint_distance_m(follower->from, *to)};
     double east_m = to->x_m - place.x_m, north_m = to->y_m - place.y_m;
     leg.ahead_m = east_m * cos(leg.bearing_rad) + north_m * sin(leg.bearing_rad);
     leg.offset_m = east_m * sin(leg.bearing_rad) - north_m * cos(leg.bearing_rad);
-    if (follower->target + 1 == follower->route->count)
-        return leg;
-    double half_turn_rad = fabs(wrapped_rad(bearing_rad(to[0], to[1]) - leg.bearing_rad)) / 2;
-    if (follower->turn_radius_m * (1 - cos(half_turn_rad)) <= CORNER_CUT_M &&
-        2 * half_turn_rad < SPIN_FROM_RAD) {
-        leg.stops = false;
-        leg.lead_m = rg_min(follower->turn_radius_m * tan(half_turn_rad), leg.length_m / 2);
-    }
+    leg.stops = stops_at(follower, follower->target);
+    leg.lead_m =
+        leg.stops
+            ? ARRIVAL_M
+            : rg_min(follower->turn_radius_m * tan(turn_at_rad(follower, follower->target) / 2),
+                     leg.length_m / 2);
     return leg;
 }
 
@@ -196,13 +214,22 @@ static void take_next_leg(rg_follower *follower, const leg_view *done)
 /* The share of full speed from which `left_m` is enough to stop. */
 static double pace(const rg_follower *follower, double left_m)
 {
-    return rg_clamp(left_m / (RESPONSE_S * fabs(follower->speed_m_s)), CREEP, 1);
+    return rg_clamp(left_m / follower->braking_m, CREEP, 1);
 }
 
-/* Lengths grow with the speed, once the steering's lag outweighs the vehicle's size. */
 static double scale_m(const rg_follower *follower)
 {
-    return rg_max(follower->size_m, RESPONSE_S * fabs(follower->speed_m_s));
+    return rg_max(follower->size_m, STEERING_S * fabs(follower->speed_m_s));
+}
+
+/* It looks no farther than it needs for braking. */
+static double to_next_stop_m(const rg_follower *follower, const leg_view *leg)
+{
+    const rg_waypoint *points = follower->route->waypoints;
+    double way_m = leg->ahead_m;
+    for (size_t at = follower->target; way_m < follower->braking_m && !stops_at(follower, at); at++)
+        way_m += rg_waypoint_distance_m(points[at], points[at + 1]);
+    return way_m;
 }
 
 static rg_command command_for(rg_follower *follower, const leg_view *leg, double error_rad)
@@ -213,7 +240,7 @@ static rg_command command_for(rg_follower *follower, const leg_view *leg, double
         double rim_m_s = speed_m_s * pace(follower, fabs(error_rad) * reach_m);
         return (rg_command){0, copysign(rim_m_s / reach_m, error_rad)};
     }
-    double share = leg->stops ? pace(follower, leg->ahead_m) : 1;
+    double share = pace(follower, to_next_stop_m(follower, leg));
     double most_per_m = 1 / follower->turn_radius_m;
     double curvature_per_m =
         rg_clamp(error_rad / (TURN_LENGTH * scale_m(follower)), -most_per_m, most_per_m);
@@ -228,7 +255,7 @@ static bool is_stalled(rg_follower *follower, double time_s, double left_m)
         follower->best_m = left_m;
         follower->best_time_s = time_s;
     }
-    return time_s - follower->best_time_s >= PATIENCE_S;
+    return time_s - follower->best_time_s >= follower->patience_s;
 }
 
 rg_run_status rg_follower_steer(rg_follower *follower, double time_s, rg_place place,
@@ -249,7 +276,8 @@ rg_run_status rg_follower_steer(rg_follower *follower, double time_s, rg_place p
 
     double look_m = LOOK_AHEAD * scale_m(follower);
     if (!follower->spinning) {
-        double driven = distance_m(point_of(follower->last), point_of(place)) / scale_m(follower);
+        double driven =
+            rg_waypoint_distance_m(point_of(follower->last), point_of(place)) / scale_m(follower);
         follower->drift_m = rg_clamp(follower->drift_m + leg.offset_m * driven / DRIFT_LENGTH,
                                      -MOST_DRIFT * look_m, MOST_DRIFT * look_m);
     }

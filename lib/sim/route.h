@@ -2,13 +2,9 @@
 #ifndef RG_SIM_ROUTE_H
 #define RG_SIM_ROUTE_H
 
-#include "sim/scenario.h"
+#include "sim/sim.h"
 
 enum { RG_MAX_WAYPOINTS = 1000000 };
-
-typedef struct {
-    double x_m, y_m;
-} rg_waypoint;
 
 /* Starts as {0}. It never changes once loaded, so threads may share it. */
 typedef struct {
@@ -42,16 +38,16 @@ typedef struct {
     size_t target;
     rg_waypoint from;
     rg_place last;
-    double speed_m_s, size_m, turn_radius_m;
+    double speed_m_s, size_m, turn_radius_m, braking_m, patience_s;
     double legs_m; /* those that are done */
     double drift_m;
     bool spinning;
     double best_m, best_time_s; /* the least that it has had left to do, on this leg */
 } rg_follower;
 
-/* `route` must outlive the follower. A negative speed drives it backward. */
-rg_follower rg_follower_start(const rg_route *route, const rg_vehicle *vehicle, rg_place start,
-                              double speed_m_s);
+/* It drives at the speed of the scenario's command, which must not be 0; backward if that is
+ * negative. `route` must outlive the follower. */
+rg_follower rg_follower_start(const rg_route *route, const rg_scenario *scenario);
 
 /* The command for a vehicle that is now at `place`. Returns RG_RUN_OK until it has
  * RG_RUN_ARRIVED, or has RG_RUN_STALLED by getting no nearer for a long time: one of the two

@@ -9,6 +9,16 @@
 /* No coordinate is larger. It is more than once round the Earth. */
 #define RG_MAX_COORDINATE_M 1e8
 
+/* A corner of a route or of a polygon. */
+typedef struct {
+    double x_m, y_m;
+} rg_waypoint;
+
+static inline double rg_waypoint_distance_m(rg_waypoint a, rg_waypoint b)
+{
+    return rg_length(rg_vec(b.x_m - a.x_m, b.y_m - a.y_m, 0));
+}
+
 /* A place on the ground, and a heading anticlockwise from x. */
 typedef struct {
     double x_m, y_m, heading_rad;

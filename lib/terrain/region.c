@@ -19,7 +19,7 @@ bool rg_extent_check(rg_extent extent, rg_error *err)
 }
 
 /* "X Y" or "X,Y". Returns what follows, or NULL. */
-static const char *scan_corner(const char *text, rg_corner *corner)
+static const char *scan_corner(const char *text, rg_waypoint *corner)
 {
     const char *gap = rg_number_scan(text, &corner->x_m);
     size_t width = gap ? strspn(gap, " \t,") : 0;
@@ -29,7 +29,7 @@ static const char *scan_corner(const char *text, rg_corner *corner)
 bool rg_region_parse_corners(rg_region *region, const char *text, rg_arena *arena, rg_error *err)
 {
     static const char between[] = " \t,;()";
-    rg_corner *corners = rg_arena_alloc(arena, strlen(text) / 3 + 1, sizeof *corners, err);
+    rg_waypoint *corners = rg_arena_alloc(arena, strlen(text) / 3 + 1, sizeof *corners, err);
     if (!corners)
         return false;
     size_t count = 0;
@@ -52,7 +52,7 @@ static bool finish_polygon(rg_region *region, rg_error *err)
         return rg_fail(err, "a polygon needs from 3 to %d corners, not %zu", RG_MAX_CORNERS,
                        region->corner_count);
     region->bounds = rg_extent_empty();
-    for (const rg_corner *c = region->corners; c < region->corners + region->corner_count; c++) {
+    for (const rg_waypoint *c = region->corners; c < region->corners + region->corner_count; c++) {
         if (!rg_extent_holds(rg_extent_around(0, 0, RG_MAX_COORDINATE_M), c->x_m, c->y_m))
             return rg_fail(err, "a corner is not within %g m of the origin", RG_MAX_COORDINATE_M);
         region->bounds = rg_extent_join(region->bounds, rg_extent_around(c->x_m, c->y_m, 0));
@@ -97,8 +97,8 @@ bool rg_region_holds(const rg_region *region, double x_m, double y_m)
         return isnan(region->radius_m) || rg_region_is_near(region, x_m, y_m, 0);
     /* A ray from inside crosses an odd number of sides. */
     bool inside = false;
-    const rg_corner *end = region->corners + region->corner_count;
-    for (const rg_corner *a = end - 1, *b = region->corners; b < end; a = b++)
+    const rg_waypoint *end = region->corners + region->corner_count;
+    for (const rg_waypoint *a = end - 1, *b = region->corners; b < end; a = b++)
         if ((a->y_m > y_m) != (b->y_m > y_m) &&
             x_m < rg_lerp(a->x_m, b->x_m, (y_m - a->y_m) / (b->y_m - a->y_m)))
             inside = !inside;
@@ -120,8 +120,8 @@ bool rg_region_is_near(const rg_region *region, double x_m, double y_m, double r
         return false;
     if (!region->corners || rg_region_holds(region, x_m, y_m))
         return true;
-    const rg_corner *end = region->corners + region->corner_count;
-    for (const rg_corner *a = end - 1, *b = region->corners; b < end; a = b++) {
+    const rg_waypoint *end = region->corners + region->corner_count;
+    for (const rg_waypoint *a = end - 1, *b = region->corners; b < end; a = b++) {
         rg_vec3 side = rg_vec(b->x_m - a->x_m, b->y_m - a->y_m, 0);
         rg_vec3 to = rg_vec(x_m - a->x_m, y_m - a->y_m, 0);
         double along = rg_dot(to, side),

@@ -7,16 +7,12 @@
 
 enum { RG_MAX_CORNERS = 10000 };
 
-typedef struct {
-    double x_m, y_m;
-} rg_corner;
-
 /* A circle if it has a radius, else a polygon if it has corners, else its bounds. What was not
  * given is NAN. */
 typedef struct {
     rg_extent bounds;
     double x_m, y_m, radius_m;
-    const rg_corner *corners;
+    const rg_waypoint *corners;
     size_t corner_count;
 } rg_region;
 

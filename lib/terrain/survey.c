@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { CELLS_PER_SIDE = 200, PLACE_COLUMNS = 4, MAX_COLUMNS = 64 };
+enum { CELLS_PER_SIDE = 200, PLACE_COLUMNS = 4, ROUTE_COLUMNS = 8, MAX_COLUMNS = 64 };
 
 /* The largest of 1, 2 and 5 times a power of ten that is at most `most`. */
 static double round_step(double most)
@@ -53,8 +53,8 @@ bool rg_survey_grid(const rg_site *site, double cell_m, const rg_extent *window,
 
 typedef struct {
     const rg_site *site;
-    rg_records outside;     /* the soil outside the zones, if there is one */
-    size_t parameter_count; /* that are written */
+    rg_records outside; /* the soil outside the zones, if there is one */
+    size_t soil_column, parameter_count;
     rg_writer *writer;
 } surveyor;
 
@@ -88,34 +88,45 @@ static bool open_table(surveyor *s, const char *soil, const rg_destination *to, 
 {
     if (!choose_soils(s, to->context, soil, err))
         return false;
-    const char *columns[MAX_COLUMNS] = {"x_m", "y_m", "z_m", "grade_deg", "soil"};
+    const char *columns[MAX_COLUMNS] = {
+        "x_m", "y_m", "z_m", "grade_deg", "cross_slope_deg", "leg", "along_m", "stretch_m"};
     char names[MAX_COLUMNS][RG_NAME_SIZE];
-    size_t count = soil || rg_site_zone_count(s->site) ? PLACE_COLUMNS + 1 : PLACE_COLUMNS;
+    size_t count = s->soil_column;
+    if (soil || rg_site_zone_count(s->site))
+        columns[count++] = "soil";
     for (size_t i = 0; i < s->parameter_count; i++)
         columns[count++] = rg_field_column(&rg_soil_fields[i], names[i]);
     return (s->writer = rg_writer_open(to, columns, count, err));
 }
 
-/* Adds nothing for a place off the map. */
-static bool add_row(surveyor *s, rg_place place, rg_error *err)
+/* `numbers` fill the columns before the soil, and start with x and y. */
+static bool add_row(surveyor *s, const double *numbers, rg_error *err)
 {
-    rg_ground ground;
-    if (!rg_site_ground(s->site, place.x_m, place.y_m, &ground))
-        return true;
     const char *name = s->outside.count ? s->outside.items->name : NULL;
     const rg_soil *soil = s->outside.count ? s->outside.items->value : NULL;
-    int zone = rg_site_zone_at(s->site, place.x_m, place.y_m);
+    int zone = rg_site_zone_at(s->site, numbers[0], numbers[1]);
     if (zone >= 0) {
         name = rg_site_zone_soil_name(s->site, (size_t)zone);
         soil = rg_site_zone_soil(s->site, (size_t)zone);
     }
-    rg_cell cells[MAX_COLUMNS] = {
-        rg_cell_number(place.x_m), rg_cell_number(place.y_m), rg_cell_number(ground.z_m),
-        rg_cell_number(rg_ground_grade_rad(ground) / RG_DEGREE), rg_cell_text(name)};
+    rg_cell cells[MAX_COLUMNS], *cell = cells;
+    for (size_t i = 0; i < s->soil_column; i++)
+        *cell++ = rg_cell_number(numbers[i]);
+    *cell++ = rg_cell_text(name);
     for (size_t i = 0; i < s->parameter_count; i++)
-        cells[PLACE_COLUMNS + 1 + i] =
-            rg_cell_number(soil ? rg_field_get(&rg_soil_fields[i], soil) : NAN);
+        *cell++ = rg_cell_number(soil ? rg_field_get(&rg_soil_fields[i], soil) : NAN);
     return rg_writer_add(s->writer, cells, err);
+}
+
+/* Adds nothing for a place off the map. */
+static bool add_place(surveyor *s, double x_m, double y_m, rg_error *err)
+{
+    rg_ground ground;
+    return !rg_site_ground(s->site, x_m, y_m, &ground) ||
+           add_row(s,
+                   (double[ROUTE_COLUMNS]){x_m, y_m, ground.z_m,
+                                           rg_ground_grade_rad(ground) / RG_DEGREE},
+                   err);
 }
 
 static bool close_table(surveyor *s, bool ok, rg_error *err)
@@ -124,31 +135,88 @@ static bool close_table(surveyor *s, bool ok, rg_error *err)
     return rg_writer_close(s->writer, ok, err);
 }
 
-bool rg_survey_write_places(const rg_site *site, const rg_place *places, size_t count,
+bool rg_survey_write_places(const rg_site *site, const rg_waypoint *places, size_t count,
                             const char *soil, const rg_destination *to, rg_error *err)
 {
     for (size_t i = 0; i < count; i++)
         if (!rg_site_check_place(site, places[i].x_m, places[i].y_m, err))
             return false;
-    surveyor s = {.site = site};
+    surveyor s = {site, .soil_column = PLACE_COLUMNS};
     bool ok = open_table(&s, soil, to, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_row(&s, places[i], err);
+        ok = add_place(&s, places[i].x_m, places[i].y_m, err);
     return close_table(&s, ok, err);
 }
 
 bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char *soil,
                            const rg_destination *to, rg_error *err)
 {
-    surveyor s = {.site = site};
+    surveyor s = {site, .soil_column = PLACE_COLUMNS};
     rg_progress progress = rg_progress_start(to->context, "listing");
     bool ok = open_table(&s, soil, to, err);
     for (size_t row = 0; ok && row < grid->rows; row++) {
-        for (size_t column = 0; ok && column < grid->columns; column++)
-            ok = add_row(&s, rg_grid_centre(grid, row * grid->columns + column), err);
+        for (size_t column = 0; ok && column < grid->columns; column++) {
+            rg_place centre = rg_grid_centre(grid, row * grid->columns + column);
+            ok = add_place(&s, centre.x_m, centre.y_m, err);
+        }
         rg_progress_update(&progress, (double)row / (double)grid->rows);
     }
     rg_progress_finish(&progress);
+    return close_table(&s, ok, err);
+}
+
+typedef struct {
+    double stretch_m;
+    double leg, along_m; /* at its start */
+    size_t holes;
+} walk;
+
+static bool add_leg(surveyor *s, walk *w, rg_waypoint from, rg_waypoint to, rg_error *err)
+{
+    double length_m = rg_waypoint_distance_m(from, to), count = ceil(length_m / w->stretch_m);
+    double east = (to.x_m - from.x_m) / length_m, north = (to.y_m - from.y_m) / length_m;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double along_m = ((double)i + 0.5) * length_m / count;
+        double x_m = from.x_m + along_m * east, y_m = from.y_m + along_m * north;
+        rg_ground ground;
+        if (!rg_site_ground(s->site, x_m, y_m, &ground)) {
+            w->holes++;
+            continue;
+        }
+        double grade_rad = atan(ground.slope_x * east + ground.slope_y * north);
+        double cross_rad = atan((ground.slope_y * east - ground.slope_x * north) * cos(grade_rad));
+        if (!add_row(s,
+                     (double[]){x_m, y_m, ground.z_m, grade_rad / RG_DEGREE, cross_rad / RG_DEGREE,
+                                w->leg, w->along_m + along_m, length_m / count},
+                     err))
+            return false;
+    }
+    w->leg++;
+    w->along_m += length_m;
+    return true;
+}
+
+bool rg_survey_write_route(const rg_site *site, const rg_waypoint *waypoints, size_t count,
+                           double stretch_m, const char *soil, const rg_destination *to,
+                           rg_error *err)
+{
+    double length_m = 0;
+    for (size_t i = 1; i < count; i++)
+        length_m += rg_waypoint_distance_m(waypoints[i - 1], waypoints[i]);
+    if (length_m == 0)
+        return rg_fail(err, "a route needs two waypoints to have a leg");
+    if (length_m / stretch_m > RG_MAX_GRID_CELLS)
+        return rg_fail(err,
+                       "the route has more than the limit of %d stretches; give a larger --cell",
+                       RG_MAX_GRID_CELLS);
+    surveyor s = {site, .soil_column = ROUTE_COLUMNS};
+    walk w = {stretch_m, .leg = 1};
+    bool ok = open_table(&s, soil, to, err);
+    for (size_t i = 1; ok && i < count; i++)
+        ok = add_leg(&s, &w, waypoints[i - 1], waypoints[i], err);
+    if (ok && w.holes)
+        rg_notice(to->context, "%zu stretches of the route are in holes, and are left out",
+                  w.holes);
     return close_table(&s, ok, err);
 }
 

@@ -14,10 +14,17 @@ bool rg_survey_grid(const rg_site *site, double cell_m, const rg_extent *window,
 /* Both write x_m,y_m,z_m,grade_deg. If the site has zones, or `soil` names one for the ground
  * outside them, they add `soil`, and the parameters of any soil that is not built in. A place off
  * the map is an error, but a cell there is left out. */
-bool rg_survey_write_places(const rg_site *site, const rg_place *places, size_t count,
+bool rg_survey_write_places(const rg_site *site, const rg_waypoint *places, size_t count,
                             const char *soil, const rg_destination *to, rg_error *err);
 bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char *soil,
                            const rg_destination *to, rg_error *err);
+
+/* The same along the straight legs between waypoints, for the middle of each stretch of at most
+ * `stretch_m`. The grade is then that of the way ahead, and cross_slope_deg,leg,along_m,stretch_m
+ * follow it. A stretch is measured on the map, and is left out in a hole. */
+bool rg_survey_write_route(const rg_site *site, const rg_waypoint *waypoints, size_t count,
+                           double stretch_m, const char *soil, const rg_destination *to,
+                           rg_error *err);
 
 /* Both return a value for each cell, NAN where there is none. Release with free(). */
 double *rg_survey_heights(const rg_site *site, const rg_grid *grid, rg_error *err);

@@ -1,0 +1,41 @@
+/* A site from whatever a user names. */
+#include "dem/dem.h"
+
+/* An option that was given; NULL if none was. */
+static const char *dem_option(const rg_dem_settings *reading)
+{
+    if (!isnan(reading->pixel_m))
+        return "pixel-size";
+    if (!isnan(reading->height_scale))
+        return "height-scale";
+    if (!isnan(reading->no_data))
+        return "no-data";
+    return reading->projection == RG_PROJECTION_AUTO ? NULL : "projection";
+}
+
+rg_site *rg_dem_load_site(rg_context *context, const char *name, const char *dem,
+                          const rg_dem_settings *settings, const rg_extent **window, rg_error *err)
+{
+    rg_input named = {0}, model = {0};
+    bool ok = (!name || rg_input_open_named(&named, context, "sites", name, "a site", err)) &&
+              (!dem || rg_input_open(&model, context, dem, "an elevation model", err));
+    rg_input *raster = dem ? &model : rg_input_is_raster(&named) ? &named : NULL;
+    if (ok && dem && (rg_input_is_hdf5(&named) || rg_input_is_raster(&named)))
+        ok = rg_fail(err, "%s: is no description, so it cannot be laid over --dem", named.name);
+    if (ok && !raster && dem_option(settings))
+        ok = rg_fail_usage(err, "--%s is for an elevation model, which --dem names",
+                           dem_option(settings));
+
+    rg_heights heights = {0};
+    rg_site *site = NULL;
+    if (ok && !raster)
+        site = rg_site_read(&named, err);
+    else if (ok && rg_dem_read(raster, settings, *window, &heights, err))
+        site = rg_site_describe(name && dem ? &named : NULL, &heights, err);
+    if (raster)
+        *window = NULL;
+    rg_heights_free(&heights);
+    rg_input_close(&named);
+    rg_input_close(&model);
+    return site;
+}
