@@ -27,7 +27,7 @@ do for [q = 1:3] {
         set xlabel q == 3 ? 'Slip' : ''
         if (q == 1) { set yrange [*<0:*] } else { set yrange [0:*] }
         if (q == 1 && s == 1) {
-            set key at screen 0.5,0.945 center horizontal maxrows 1
+            set key at screen 0.5,0.935 center center vertical maxrows 1 samplen 4
         } else {
             unset key
         }

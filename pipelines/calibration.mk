@@ -1,9 +1,9 @@
-# Soils fitted to wheel and slope tests, and judged on points that the fit never saw.
+# Soils fitted to wheel tests, and judged on points that the fit never saw.
 
 CALIBRATION := $(addprefix $(FIGURES)/calibration,.csv .png -soils.csv -baseline-soils.csv)
 TABLES += $(CALIBRATION)
 
-.PHONY: calibration slope-soil
+.PHONY: calibration
 calibration: $(CALIBRATION)
 
 # The recipe whose errors were published for PINNeAPPle, a library with the same wheel model.
@@ -39,7 +39,3 @@ $(FIGURES)/calibration.png: $(WORK)/calibration-tests.csv \
     $(addprefix $(WORK)/calibration-curves-,cited.csv baseline-soils.csv soils.csv) \
     $(PIPELINES)/calibration.gp $(PLOTTER)
 	$(call plot,calibration)
-
-# The catalogue is compiled into the tools that fit it, so this runs only when asked for.
-slope-soil: $(BIN)/calibrate $(BIN)/soilinfo ## fit the catalogue's GRC-1-slope anew
-	PATH="$(abspath $(BIN)):$$PATH" $(PIPELINES)/slope-soil $(DATA)

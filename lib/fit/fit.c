@@ -8,10 +8,10 @@
 
 enum { MAX_REWEIGHINGS = 12 };
 
-#define FIT_TOLERANCE 1e-10
+#define FIT_TOLERANCE 1e-9
 #define NOISE_SETTLED 0.02    /* e-folds */
 #define POOR_FIT 3            /* times the usual noise */
-#define SAMPLE_TOLERANCE 0.05 /* of one residual's share of the cost */
+#define SAMPLE_TOLERANCE 0.02 /* of one residual's share of the cost */
 
 /* A prior needs the noise, to be weighed against the data; so does a choice of parameters. */
 static bool solve(rg_problem *problem, bool reweigh, rg_error *err)

@@ -8,6 +8,7 @@
 
 #include <gsl/gsl_blas.h>
 #include <gsl/gsl_errno.h>
+#include <gsl/gsl_linalg.h>
 #include <gsl/gsl_multifit_nlinear.h>
 #include <gsl/gsl_qrng.h>
 #include <pthread.h>
@@ -106,7 +107,21 @@ static int jacobian_at(const gsl_vector *angles, void *user, gsl_matrix *jacobia
     return GSL_SUCCESS;
 }
 
-/* Whatever stops GSL, its position is the best so far. */
+/* What a full Gauss-Newton step would take off the cost: g' (J'J)^-1 g. */
+static double promised_gain(const gsl_multifit_nlinear_workspace *work)
+{
+    double cells[RG_MAX_UNKNOWNS * RG_MAX_UNKNOWNS] = {0}, moves[RG_MAX_UNKNOWNS], gain;
+    gsl_matrix_view normal = gsl_matrix_view_array(cells, work->g->size, work->g->size);
+    gsl_vector_view step = gsl_vector_view_array(moves, work->g->size);
+    gsl_blas_dsyrk(CblasLower, CblasTrans, 1, work->J, 0, &normal.matrix);
+    bool ok = gsl_linalg_cholesky_decomp1(&normal.matrix) == GSL_SUCCESS &&
+              gsl_linalg_cholesky_solve(&normal.matrix, work->g, &step.vector) == GSL_SUCCESS &&
+              gsl_blas_ddot(work->g, &step.vector, &gain) == GSL_SUCCESS;
+    return ok ? gain : INFINITY;
+}
+
+/* Ends when little is promised or, as at a kink, little is delivered twice running. Whatever else
+ * stops GSL, its position is the best so far. */
 static void iterate(gsl_multifit_nlinear_workspace *work, double tolerance)
 {
     int small_gains = 0;
@@ -114,8 +129,11 @@ static void iterate(gsl_multifit_nlinear_workspace *work, double tolerance)
         double before = gsl_blas_dnrm2(work->f);
         if (gsl_multifit_nlinear_iterate(work) != GSL_SUCCESS)
             return;
-        double after = gsl_blas_dnrm2(work->f), gain = before * before - after * after;
-        small_gains = gain > tolerance * (after * after + NEGLIGIBLE_COST) ? 0 : small_gains + 1;
+        double after = gsl_blas_dnrm2(work->f);
+        double little = tolerance * (after * after + NEGLIGIBLE_COST);
+        if (promised_gain(work) <= little)
+            return;
+        small_gains = before * before - after * after > little ? 0 : small_gains + 1;
     }
 }
 
@@ -138,7 +156,7 @@ static void descend(descent *d, gsl_multifit_nlinear_workspace *work, double tol
         double sine = sin(gsl_vector_get(work->x, j)), x = sine * sine;
         point->x[j] = x < ON_BOUND ? 0 : x > 1 - ON_BOUND ? 1 : x;
     }
-    point->cost = evaluate(d->lsq, point->x, d->residuals);
+    point->cost = pow(gsl_blas_dnrm2(work->f), 2);
 }
 
 bool rg_lsq_descend(const rg_lsq *lsq, double tolerance, rg_lsq_point *point, rg_error *err)
