@@ -40,6 +40,8 @@ static bool run(rg_cli *cli, void *user, rg_error *err)
     rg_open_job open = {0};
     bool ok = rg_job_open(&open, &cli->context, request, &cli->cases, err) &&
               write_job(&open.job, request, &cli->to, err);
+    if (ok && open.job.stand_in)
+        rg_stand_in_report(open.job.stand_in, &cli->context, "wheel states");
     rg_job_close(&open);
     return ok;
 }
@@ -65,6 +67,8 @@ int main(int argc, char **argv)
          "a table of time_s,speed_m_s,turn_rate_deg_s"},
         {"route", RG_OPTION_TEXT, offsetof(rg_request, route), "FILE",
          "a table of waypoints, x_m,y_m"},
+        {"surrogate", RG_OPTION_TEXT, offsetof(rg_request, surrogate), "FILE",
+         "take wheel forces from this model of surrotrain --for-vehicle, within its box"},
         {0},
     };
     static const rg_field fields[] = {

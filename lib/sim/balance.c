@@ -25,7 +25,7 @@ bool rg_balance_init(rg_balance *balance, const rg_vehicle *vehicle,
     rg_linkage_init(&balance->linkage, vehicle);
     balance->gravity_m_s2 = gravity_m_s2;
     balance->weight_N = balance->linkage.mass_kg * environment->gravity_m_s2;
-    balance->shear_carry = environment->shear_carry;
+    balance->environment = environment;
     balance->facing = facing;
     if (!(balance->weight_N > 0))
         return rg_fail(err, "a vehicle needs weight to drive: gravity must be above 0");
@@ -123,16 +123,20 @@ static void follow_ruts(const rg_balance *balance, size_t rank, rg_vec3 travel,
         const rg_rolling *ahead = &balance->wheels[j];
         double share = overlap_m / width_m;
         state->rut_depth_m += share * rg_max(ahead->state.sinkage_m - state->rut_depth_m, 0);
-        state->carried_shear_m = rg_lerp(state->carried_shear_m,
-                                         balance->shear_carry * ahead->forces.exit_shear_m, share);
+        state->carried_shear_m =
+            rg_lerp(state->carried_shear_m,
+                    balance->environment->shear_carry * ahead->forces.exit_shear_m, share);
     }
 }
 
-static bool press(const rg_law *law, double mean_load_N, rg_rolling *wheel)
+static bool press(const rg_environment *environment, const rg_law *law, double mean_load_N,
+                  rg_rolling *wheel)
 {
     const double light_N = LIGHT_SHARE * mean_load_N;
     rg_wheel_forces *f = &wheel->forces;
-    if (rg_wheel_solve(law, rg_max(wheel->load_N, light_N), &wheel->state, f, NULL) != RG_WHEEL_OK)
+    const double load_N = rg_max(wheel->load_N, light_N);
+    if ((environment->solve ? environment->solve(environment->solver, law, load_N, &wheel->state, f)
+                            : rg_wheel_solve(law, load_N, &wheel->state, f, NULL)) != RG_WHEEL_OK)
         return false;
     if (wheel->load_N < light_N) {
         double share = rg_max(wheel->load_N, 0) / light_N;
@@ -175,7 +179,8 @@ static bool roll_wheels(rg_balance *balance, const double *x)
         follow_ruts(balance, rank, travel, &wheel.state);
         if (same_question(&wheel, &balance->wheels[i]))
             continue;
-        if (!press(&balance->laws[i], balance->weight_N / (double)count, &wheel))
+        if (!press(balance->environment, &balance->laws[i], balance->weight_N / (double)count,
+                   &wheel))
             return false;
         balance->wheels[i] = wheel;
     }

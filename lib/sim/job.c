@@ -9,7 +9,7 @@ bool rg_job_drive_init(rg_job_drive *out, const rg_job *job, rg_depot *depot, co
                        rg_error *err)
 {
     const rg_drive_case *c = item->record;
-    *out = (rg_job_drive){0};
+    *out = (rg_job_drive){.tally = {job->stand_in}};
     const rg_vehicle *vehicle = rg_depot_vehicle(depot, item, err);
     if (!vehicle ||
         (!c->site && !(out->plane = rg_site_plane(c->grade_rad, c->cross_slope_rad, err))))
@@ -21,7 +21,9 @@ bool rg_job_drive_init(rg_job_drive *out, const rg_job *job, rg_depot *depot, co
                      .environment = c->environment,
                      .settings = c->settings,
                      .start = rg_place_or(job->start, c->start),
-                     .command = c->command},
+                     .command = c->command,
+                     .evaluate = job->stand_in ? rg_tally_evaluate_many : NULL,
+                     .evaluator = &out->tally},
         .commands = job->commands,
         .route = c->route,
         .duration_s = c->duration_s,
@@ -86,6 +88,8 @@ static bool single_close(single *s, const rg_context *context, bool ok)
     if (ok && !rg_run_ended_well(s->status))
         rg_notice(context, "the run ended early: %s after %.6g s, at x = %.2f m, y = %.2f m",
                   rg_run_status_names[s->status], s->time_s, s->position_m.x, s->position_m.y);
+    if (s->only.tally.stand_in)
+        rg_tally_close(&s->only.tally);
     rg_site_free(s->only.plane);
     rg_depot_free(s->depot);
     rg_batch_free(&s->batch);

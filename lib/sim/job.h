@@ -6,6 +6,7 @@
 #include "io/writer.h"
 #include "sim/drive_case.h"
 #include "sim/summary.h"
+#include "surrogate/stand_in.h"
 
 /* What is the same for every case. All but `cases`, `start` and `every_s` may be zero. */
 typedef struct {
@@ -16,6 +17,7 @@ typedef struct {
     rg_commands commands;
     const char *route_path;
     double every_s; /* NAN for 0.05 s, or a run's own frames */
+    rg_stand_in *stand_in;
     const volatile sig_atomic_t *stop;
 } rg_job;
 

@@ -4,10 +4,12 @@
 
 #include "sim/job.h"
 
-/* A case's drive, with the plane that it may have needed. Release with rg_site_free(plane). */
+/* A case's drive, with the plane that it may have needed. Must not move. Release with
+ * rg_site_free(plane). */
 typedef struct {
     rg_drive drive;
     rg_site *plane;
+    rg_tally tally; /* if the job has a stand-in */
 } rg_job_drive;
 
 bool rg_job_drive_init(rg_job_drive *out, const rg_job *job, rg_depot *depot, const rg_case *item,

@@ -63,7 +63,7 @@ static void put_wheel(row *r, const rg_wheel_sample *w)
 typedef struct {
     const rg_vehicle *vehicle;
     rg_summary summary;
-    double max_grade_rad;
+    double max_grade_rad, surrogate_share;
 } answer;
 
 static void fill_row(row *r, const rg_job *job, const answer *a, size_t wheel)
@@ -78,6 +78,8 @@ static void fill_row(row *r, const rg_job *job, const answer *a, size_t wheel)
         put_vehicle(r, &a->summary);
     if (job->max_grade)
         put(r, "max_grade_deg", a->max_grade_rad / RG_DEGREE);
+    if (job->stand_in)
+        put(r, "surrogate_share", a->surrogate_share);
 }
 
 typedef struct {
@@ -122,16 +124,23 @@ static bool solve_steady(const table *t, const rg_case *item, answer *a, rg_erro
     const rg_vec3 rise = rg_mat3_unapply(turn, rg_vec(ground.slope_x, ground.slope_y, 0));
     const double grade_rad = atan(rise.x), cross_rad = atan(rise.y * cos(grade_rad));
 
+    rg_tally tally = {t->job->stand_in};
+    rg_environment environment = c->environment;
+    environment.solve = tally.stand_in ? rg_tally_solve_load : NULL;
+    environment.solver = &tally;
     rg_steady steady;
-    if (!rg_steady_solve(a->vehicle, &c->environment, grade_rad, cross_rad, c->command.speed_m_s,
+    if (!rg_steady_solve(a->vehicle, &environment, grade_rad, cross_rad, c->command.speed_m_s,
                          &steady, err))
         return false;
     a->summary = rg_summary_of_steady(&steady, a->vehicle->wheel_count,
                                       rg_mat3_mul(turn, rg_steady_plane(grade_rad, cross_rad)),
                                       attainable_speed_m_s(a->vehicle, c));
-    return isnan(c->max_grade_slip) ||
-           rg_steady_max_grade(a->vehicle, &c->environment, cross_rad, c->command.speed_m_s,
-                               c->max_grade_slip, &a->max_grade_rad, err);
+    bool ok = isnan(c->max_grade_slip) ||
+              rg_steady_max_grade(a->vehicle, &environment, cross_rad, c->command.speed_m_s,
+                                  c->max_grade_slip, &a->max_grade_rad, err);
+    if (tally.stand_in)
+        a->surrogate_share = rg_tally_close(&tally);
+    return ok;
 }
 
 static bool replay(const table *t, const rg_case *item, answer *a, rg_error *err)
@@ -168,6 +177,8 @@ static bool drive(const table *t, const rg_case *item, answer *a, rg_error *err)
          rg_drive_run(&d.drive, rg_summariser_observer(summariser), &status, err);
     if (ok)
         a->summary = rg_summariser_result(summariser, status);
+    if (d.tally.stand_in)
+        a->surrogate_share = rg_tally_close(&d.tally);
     rg_progress_finish(&progress);
     rg_summariser_free(summariser);
     rg_site_free(d.plane);

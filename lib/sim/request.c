@@ -17,11 +17,12 @@ static const char *first_file_option(const rg_request *r)
 static bool check_replay(const rg_request *r, const rg_case_spec *options, rg_error *err)
 {
     char name[RG_NAME_SIZE];
-    const char *given = r->steady  ? "steady"
-                        : r->cases ? "cases"
-                        : r->start ? "start"
-                        : r->shard ? "shard"
-                                   : first_file_option(r);
+    const char *given = r->steady      ? "steady"
+                        : r->cases     ? "cases"
+                        : r->start     ? "start"
+                        : r->shard     ? "shard"
+                        : r->surrogate ? "surrogate"
+                                       : first_file_option(r);
     for (size_t i = 0; !given && i < options->setting_count; i++) {
         const rg_setting *s = &options->settings[i];
         if (!s->field || strcmp(s->field->name, "from") != 0)
@@ -97,6 +98,17 @@ static bool read_commands(rg_open_job *open, rg_context *context, const char *pa
     return ok;
 }
 
+static bool open_surrogate(rg_open_job *open, rg_context *context, const char *path, rg_error *err)
+{
+    if (!(open->job.stand_in = rg_stand_in_open(context, path, err)))
+        return false;
+    const rg_box *box = &rg_stand_in_surrogate(open->job.stand_in)->box;
+    if (rg_box_input_at(box, offsetof(rg_wheel_point, rut_depth_m)) < 0)
+        rg_notice(context,
+                  "%s: knows no ruts; surrotrain --for-vehicle learns what a vehicle meets", path);
+    return true;
+}
+
 static bool open_cases(rg_open_job *open, rg_context *context, const rg_request *r, rg_error *err)
 {
     rg_job *job = &open->job;
@@ -126,12 +138,14 @@ bool rg_job_open(rg_open_job *open, rg_context *context, const rg_request *reque
     return check(request, options, err) && parse_start(request->start, &open->job.start, err) &&
            (!request->run || open_run(open, context, request->run, err)) &&
            (!request->commands || read_commands(open, context, request->commands, err)) &&
+           (!request->surrogate || open_surrogate(open, context, request->surrogate, err)) &&
            open_cases(open, context, request, err);
 }
 
 void rg_job_close(rg_open_job *open)
 {
     rg_cases_free(open->job.cases);
+    rg_stand_in_free(open->job.stand_in);
     rg_input_close(&open->table);
     rg_run_free(open->job.run);
     rg_store_free(open->store);

@@ -6,7 +6,7 @@
 
 /* Paths and texts as typed; NULL where not given. */
 typedef struct {
-    const char *run, *cases, *commands, *route;
+    const char *run, *cases, *commands, *route, *surrogate;
     const char *start; /* X,Y[,HEADING] */
     const char *shard; /* I/N */
     double every_s;

@@ -11,6 +11,10 @@ typedef struct {
     rg_wheel_model model;
     double gravity_m_s2;
     double shear_carry; /* the share of a wheel's shear displacement that the next one inherits */
+    /* Stands in for rg_wheel_solve() in the steady solver; may be NULL. */
+    rg_wheel_status (*solve)(void *solver, const rg_law *law, double load_N, rg_wheel_state *state,
+                             rg_wheel_forces *forces);
+    void *solver;
 } rg_environment;
 
 /* Its gravity, the Moon's by default, and its shear carry. */

@@ -63,7 +63,8 @@ typedef struct {
     rg_law laws[RG_MAX_WHEELS];
     size_t order[RG_MAX_WHEELS]; /* the leading wheel first */
     rg_vec3 gravity_m_s2;
-    double weight_N, shear_carry, facing;
+    const rg_environment *environment;
+    double weight_N, facing;
     /* A wheel that has a torque here turns at whatever rate gives it; NAN follows the command. */
     double given_torque_Nm[RG_MAX_WHEELS];
     size_t at_loads, at_rates, count;

@@ -9,10 +9,12 @@ static bool solve_case(void *stand_in, const rg_wheel_case *item, rg_wheel_answe
 {
     if (!rg_wheel_case_prepare(item, answer, err))
         return false;
+    rg_tally tally = {stand_in};
     answer->status = RG_WHEEL_OK;
     answer->by_surrogate =
-        rg_stand_in_solve(stand_in, &answer->law, item->load_N,
-                          isnan(item->slip) ? item->pull_N : NAN, &answer->state, &answer->forces);
+        rg_tally_solve(&tally, &answer->law, item->load_N, isnan(item->slip) ? item->pull_N : NAN,
+                       &answer->state, &answer->forces);
+    rg_tally_close(&tally);
     if (!answer->by_surrogate)
         rg_wheel_case_finish(item, answer);
     return true;

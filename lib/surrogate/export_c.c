@@ -183,7 +183,7 @@ static void add_enumeration(header *h, const json_t *names, const char *last)
 static void add_literal(header *h, const json_t *description)
 {
     rg_buffer json = {0};
-    rg_export_add_json(&json, description, JSON_ENSURE_ASCII);
+    rg_export_add_json(&json, description, JSON_ENSURE_ASCII | RG_READABLE_JSON);
     const char *text = rg_buffer_text(&json);
     for (size_t i = 0, width = 0; text[i]; i++, width++) {
         if (i == 0 || (width >= LITERAL_WIDTH && text[i - 1] == ' ')) {

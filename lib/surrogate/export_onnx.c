@@ -223,7 +223,7 @@ static void put_metadata(rg_buffer *model, json_t *description)
         if (json_is_string(item))
             rg_buffer_add_text(&value, json_string_value(item));
         else
-            rg_export_add_json(&value, item, 0);
+            rg_export_add_json(&value, item, RG_READABLE_JSON);
         put_text(&entry, ENTRY_KEY, json_object_iter_key(at));
         put_part(&entry, ENTRY_VALUE, &value);
         put_part(model, MODEL_METADATA, &entry);

@@ -1,11 +1,12 @@
 #include "surrogate/stand_in.h"
 
 #include "base/roots.h"
+#include "base/units.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLIP_STEPS = 26, MOST_REASONS = RG_MAX_VARIABLES + 1 };
+enum { SLIP_STEPS = 26 };
 
 #define SLIP_TOLERANCE 1e-10
 #define SINKAGE_TOLERANCE_M 1e-13
@@ -15,8 +16,7 @@ enum { SLIP_STEPS = 26, MOST_REASONS = RG_MAX_VARIABLES + 1 };
 
 struct rg_stand_in {
     rg_surrogate *surrogate;
-    size_t answered;
-    size_t refused[MOST_REASONS]; /* by the box's variable; last, for the model's switches */
+    rg_tally total;
 };
 
 rg_stand_in *rg_stand_in_open(rg_context *context, const char *path, rg_error *err)
@@ -46,16 +46,30 @@ const rg_surrogate *rg_stand_in_surrogate(const rg_stand_in *stand_in)
 }
 
 /* `reason` is NULL for an answer, or a field's name. Returns whether it is an answer. */
-static bool tally(rg_stand_in *stand_in, const char *reason)
+static bool note(rg_tally *tally, const char *reason)
 {
-    const rg_box *box = &stand_in->surrogate->box;
+    const rg_box *box = &tally->stand_in->surrogate->box;
     size_t i = 0;
     while (reason && i < box->count && strcmp(box->variables[i].field->name, reason) != 0)
         i++;
-    size_t *counter = reason ? &stand_in->refused[i] : &stand_in->answered;
-#pragma omp atomic
-    ++*counter;
+    ++*(reason ? &tally->refused[i] : &tally->answered);
     return !reason;
+}
+
+double rg_tally_close(const rg_tally *tally)
+{
+    rg_tally *total = &tally->stand_in->total;
+    size_t asked = tally->answered;
+#pragma omp atomic
+    total->answered += tally->answered;
+    for (size_t i = 0; i < RG_COUNT(tally->refused); i++) {
+        if (tally->refused[i]) {
+#pragma omp atomic
+            total->refused[i] += tally->refused[i];
+        }
+        asked += tally->refused[i];
+    }
+    return asked ? (double)tally->answered / (double)asked : NAN;
 }
 
 /* What the surrogate does not give is the physics', in proportion for the normal load. */
@@ -79,21 +93,25 @@ static rg_wheel_forces answer(const rg_surrogate *surrogate, const rg_law *law,
     return forces;
 }
 
-void rg_stand_in_evaluate_many(rg_stand_in *stand_in, size_t count, const rg_law *const *laws,
-                               const rg_wheel_state *states, rg_wheel_forces *forces)
+/* Geometry, with nothing to learn. */
+static double exit_shear_m(const rg_law *law, const rg_wheel_state *state, const rg_wheel_arc *arc)
 {
-    const rg_surrogate *surrogate = stand_in->surrogate;
+    return rg_wheel_stress_at(law, state, arc, arc->exit_rad).displacement_m;
+}
+
+void rg_tally_evaluate_many(void *tally, size_t count, const rg_law *const *laws,
+                            const rg_wheel_state *states, rg_wheel_forces *forces)
+{
+    const rg_surrogate *surrogate = ((rg_tally *)tally)->stand_in->surrogate;
     for (size_t i = 0; i < count; i++) {
         const rg_wheel_arc arc = rg_wheel_arc_at(laws[i], &states[i]);
         const rg_wheel_point point = rg_wheel_point_at(laws[i], &states[i]);
-        if (!(arc.depth_m > 0) || !tally(stand_in, rg_box_excludes(&surrogate->box, &point))) {
+        if (arc.depth_m > 0 && note(tally, rg_box_excludes(&surrogate->box, &point))) {
+            forces[i] = answer(surrogate, laws[i], &states[i], &point, RG_FORCE_COUNT);
+            forces[i].exit_shear_m = exit_shear_m(laws[i], &states[i], &arc);
+        } else {
             forces[i] = rg_wheel_evaluate(laws[i], &states[i]);
-            continue;
         }
-        forces[i] = answer(surrogate, laws[i], &states[i], &point, RG_FORCE_COUNT);
-        /* Geometry, with nothing to learn. */
-        forces[i].exit_shear_m =
-            rg_wheel_stress_at(laws[i], &states[i], &arc, arc.exit_rad).displacement_m;
     }
 }
 
@@ -162,41 +180,67 @@ static const char *find_state(search *s)
     return settle(s, slip) ? NULL : "sinkage";
 }
 
-bool rg_stand_in_solve(rg_stand_in *stand_in, const rg_law *law, double load_N, double pull_N,
-                       rg_wheel_state *state, rg_wheel_forces *forces)
+bool rg_tally_solve(rg_tally *tally, const rg_law *law, double load_N, double pull_N,
+                    rg_wheel_state *state, rg_wheel_forces *forces)
 {
-    search s = {stand_in->surrogate, law, load_N, pull_N, *state};
-    if (!tally(stand_in, find_state(&s)))
+    search s = {tally->stand_in->surrogate, law, load_N, pull_N, *state};
+    if (!note(tally, find_state(&s)))
         return false;
     *state = s.state;
     *forces = s.forces;
     return true;
 }
 
-void rg_stand_in_report(const rg_stand_in *stand_in, const rg_context *context, const char *things)
+rg_wheel_status rg_tally_solve_load(void *tally, const rg_law *law, double load_N,
+                                    rg_wheel_state *state, rg_wheel_forces *forces)
 {
-    const rg_box *box = &stand_in->surrogate->box;
-    size_t refused = 0, commonest = 0;
-    for (size_t i = 0; i <= box->count; i++) {
-        refused += stand_in->refused[i];
-        if (stand_in->refused[i] > stand_in->refused[commonest])
-            commonest = i;
-    }
-    const size_t asked = stand_in->answered + refused;
-    if (refused == 0) {
-        rg_notice(context, "the surrogate answered %zu of %zu %s (100 %%)", asked, asked, things);
+    if (!rg_tally_solve(tally, law, load_N, NAN, state, forces))
+        return rg_wheel_solve(law, load_N, state, forces, NULL);
+    const rg_wheel_arc arc = rg_wheel_arc_at(law, state);
+    forces->exit_shear_m = exit_shear_m(law, state, &arc);
+    return RG_WHEEL_OK;
+}
+
+static void explain(const rg_box *box, size_t reason, rg_buffer *text)
+{
+    if (reason == box->count) {
+        rg_buffer_add_text(text, "it was trained with other switches of the model");
         return;
     }
-    char name[RG_NAME_SIZE] = "a switch of the model";
-    if (commonest < box->count)
-        rg_field_column(box->variables[commonest].field, name);
+    const rg_variable *v = &box->variables[reason];
+    const double scale = rg_unit_scale(v->field->unit);
+    char name[RG_NAME_SIZE];
+    rg_field_column(v->field, name);
+    if (reason < box->input_count)
+        rg_buffer_printf(text, "%s was outside its box, %g to %g", name, v->low / scale,
+                         v->high / scale);
+    else if (rg_fields_find(rg_soil_fields, name) || rg_fields_find(rg_wheel_fields, name))
+        rg_buffer_printf(text, "it is of another %s, with %s %g",
+                         rg_fields_find(rg_soil_fields, name) ? "soil" : "wheel", name,
+                         v->low / scale);
+    else
+        rg_buffer_printf(text, "%s was outside its box, which has only %g", name, v->low / scale);
+}
+
+void rg_stand_in_report(const rg_stand_in *stand_in, const rg_context *context, const char *things)
+{
+    const rg_tally *total = &stand_in->total;
+    size_t refused = 0, commonest = 0;
+    for (size_t i = 0; i < RG_COUNT(total->refused); i++) {
+        refused += total->refused[i];
+        if (total->refused[i] > total->refused[commonest])
+            commonest = i;
+    }
+    const size_t asked = total->answered + refused;
+    rg_buffer why = {0};
+    if (refused) {
+        rg_buffer_printf(&why, "; %zu fell back to the physics, %sas ", refused,
+                         total->refused[commonest] == refused ? "" : "most often ");
+        explain(&stand_in->surrogate->box, commonest, &why);
+    }
     /* Rounded down, so that 100 % means all. */
-    rg_notice(context,
-              "the surrogate answered %zu of %zu %s (%.1f %%); %zu fell back to the physics, "
-              "%s because %s was %s",
-              stand_in->answered, asked, things,
-              floor(1000 * (double)stand_in->answered / (double)asked) / 10, refused,
-              stand_in->refused[commonest] == refused ? "all" : "most often", name,
-              commonest < box->input_count ? "outside its box"
-                                           : "not the one that it was trained on");
+    double percent = refused ? floor(1000 * (double)total->answered / (double)asked) / 10 : 100;
+    rg_notice(context, "the surrogate answered %zu of %zu %s (%g %%)%s", total->answered, asked,
+              things, percent, rg_buffer_text(&why));
+    rg_buffer_free(&why);
 }
