@@ -13,6 +13,8 @@ dependencies:
   - pkg-config
   - embree
   - expat
+  - fontconfig
+  - freetype
   - gsl
   - hdf5
   - jansson

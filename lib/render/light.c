@@ -84,11 +84,15 @@ rg_vec3 rg_light_earth(const rg_light *light)
     return direction(light->earth_elevation_rad, light->earth_azimuth_rad);
 }
 
+double rg_light_level_ground(double mu0)
+{
+    return rg_lunar_lambert(mu0, TYPICAL_EMISSION_COSINE,
+                            rg_lunar_lambert_weight(TYPICAL_PHASE_RAD));
+}
+
 double rg_light_gain(const rg_light *light)
 {
     double mu0 = sin(rg_max(light->sun_elevation_rad, LOWEST_METERED_RAD));
-    double ground =
-        RG_REGOLITH_ALBEDO.y *
-        rg_lunar_lambert(mu0, TYPICAL_EMISSION_COSINE, rg_lunar_lambert_weight(TYPICAL_PHASE_RAD));
-    return exp2(light->exposure) * GROUND_GREY / ground;
+    return exp2(light->exposure) * GROUND_GREY /
+           (RG_REGOLITH_ALBEDO.y * rg_light_level_ground(mu0));
 }

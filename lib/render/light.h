@@ -34,6 +34,9 @@ bool rg_light_load(rg_light *light, rg_context *context, const char *preset, rg_
 rg_vec3 rg_light_sun(const rg_light *light);
 rg_vec3 rg_light_earth(const rg_light *light);
 
+/* What level ground of unit albedo typically returns, for that sine of the Sun's elevation. */
+double rg_light_level_ground(double mu0);
+
 /* What radiance is multiplied by before tone mapping, so that level ground comes out mid-grey. */
 double rg_light_gain(const rg_light *light);
 
@@ -57,6 +60,12 @@ static inline double rg_tone(double exposed)
 {
     double over = (exposed - RG_TONE_KNEE) / (1 - RG_TONE_KNEE);
     return over <= 0 ? exposed : RG_TONE_KNEE + (1 - RG_TONE_KNEE) * over / (1 + over);
+}
+
+static inline double rg_tone_inverse(double shown)
+{
+    double over = (shown - RG_TONE_KNEE) / (1 - RG_TONE_KNEE);
+    return over <= 0 ? shown : RG_TONE_KNEE + (1 - RG_TONE_KNEE) * over / (1 - over);
 }
 
 #endif

@@ -3,26 +3,6 @@
 /* The window's half-width over the reach: room for the centre to move before starting over. */
 #define WINDOW_PER_REACH 1.5
 
-static const rg_extent nowhere = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-
-static rg_extent around(rg_vec3 centre_m, double reach_m)
-{
-    return (rg_extent){centre_m.x - reach_m, centre_m.y - reach_m, centre_m.x + reach_m,
-                       centre_m.y + reach_m};
-}
-
-static bool holds(rg_extent outer, rg_extent inner)
-{
-    return outer.x_min_m <= inner.x_min_m && outer.y_min_m <= inner.y_min_m &&
-           outer.x_max_m >= inner.x_max_m && outer.y_max_m >= inner.y_max_m;
-}
-
-static rg_extent joined(rg_extent a, rg_extent b)
-{
-    return (rg_extent){rg_min(a.x_min_m, b.x_min_m), rg_min(a.y_min_m, b.y_min_m),
-                       rg_max(a.x_max_m, b.x_max_m), rg_max(a.y_max_m, b.y_max_m)};
-}
-
 static bool start_over(rg_replay *replay, rg_vec3 centre_m, rg_error *err)
 {
     const rg_vehicle *vehicle = replay->subject->vehicle;
@@ -30,8 +10,8 @@ static bool start_over(rg_replay *replay, rg_vec3 centre_m, rg_error *err)
     for (size_t i = 0; i < vehicle->wheel_count; i++)
         wheels[i] = vehicle->wheels[i].shape;
     rg_replay_free(replay);
-    replay->window = around(centre_m, WINDOW_PER_REACH * replay->reach_m);
-    replay->disturbed = nowhere;
+    replay->window = rg_extent_around(centre_m.x, centre_m.y, WINDOW_PER_REACH * replay->reach_m);
+    replay->disturbed = rg_extent_empty();
     replay->relief =
         rg_relief_create(replay->subject->site, wheels, vehicle->wheel_count, replay->cell_m, err);
     return replay->relief;
@@ -44,7 +24,7 @@ static bool press(rg_replay *replay, rg_track_point point, rg_extent *pressed, r
     if (!(point.wheel >= 0 && point.wheel < (double)replay->subject->vehicle->wheel_count))
         return rg_fail(err, "%s: a track belongs to no wheel", replay->subject->name);
     size_t wheel = (size_t)point.wheel;
-    bool inside = holds(replay->window, around(rg_vec(point.x_m, point.y_m, 0), 0));
+    bool inside = rg_extent_holds(replay->window, point.x_m, point.y_m);
     bool crosses = replay->where[wheel] == (inside ? RG_TRACK_OUTSIDE : RG_TRACK_INSIDE);
     rg_track_point lifted = inside ? point : replay->last[wheel];
     lifted.time_s = point.time_s;
@@ -57,9 +37,11 @@ static bool press(rg_replay *replay, rg_track_point point, rg_extent *pressed, r
 
 bool rg_replay_seek(rg_replay *replay, double time_s, rg_vec3 centre_m, rg_error *err)
 {
-    rg_extent dropped = nowhere, pressed = nowhere;
+    rg_extent dropped = rg_extent_empty(), pressed = rg_extent_empty();
+    double reach_m = replay->reach_m;
     if (!replay->relief || time_s < replay->time_s ||
-        !holds(replay->window, around(centre_m, replay->reach_m))) {
+        !rg_extent_holds(replay->window, centre_m.x - reach_m, centre_m.y - reach_m) ||
+        !rg_extent_holds(replay->window, centre_m.x + reach_m, centre_m.y + reach_m)) {
         if (replay->relief)
             dropped = replay->disturbed;
         if (!start_over(replay, centre_m, err))
@@ -75,8 +57,8 @@ bool rg_replay_seek(rg_replay *replay, double time_s, rg_vec3 centre_m, rg_error
         if (!press(replay, point, &pressed, err))
             return false;
     }
-    replay->disturbed = joined(replay->disturbed, pressed);
-    replay->changed = joined(dropped, pressed);
+    replay->disturbed = rg_extent_join(replay->disturbed, pressed);
+    replay->changed = rg_extent_join(dropped, pressed);
     return true;
 }
 

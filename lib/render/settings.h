@@ -18,7 +18,7 @@ typedef enum {
 /* Start from rg_render_default(), and finish with rg_render_settle(). */
 typedef struct {
     size_t width, height;
-    double samples;
+    double samples;      /* NAN leaves it to the kind of output */
     double time_s;       /* of a still */
     double from_s, to_s; /* of a film */
     double fps, speedup;

@@ -15,7 +15,7 @@ static bool open_stored(rg_subject *subject, rg_input *input, rg_error *err)
     if (strcmp(kind, "run") == 0)
         return (subject->run = rg_run_open(subject->store, err));
     if (strcmp(kind, "vehicle") == 0)
-        return rg_store_expect(subject->store, kind, 1, err) &&
+        return rg_store_expect(subject->store, kind, RG_VEHICLE_FORMAT_VERSION, err) &&
                (subject->own_vehicle = rg_vehicle_get(subject->store, err));
     if (strcmp(kind, "site") == 0)
         return rg_store_expect(subject->store, kind, 1, err) &&
@@ -27,7 +27,7 @@ static bool open_stored(rg_subject *subject, rg_input *input, rg_error *err)
 /* A vehicle is XML, or has a section that no site has. */
 static bool describes_vehicle(const rg_buffer *text, const char *name, bool *vehicle, rg_error *err)
 {
-    static const char *const kinds[] = {"vehicle", "body", "wheel", "part"};
+    static const char *const kinds[] = {"vehicle", "chassis", "body", "wheel", "part"};
     if ((*vehicle = memmem(text->bytes, text->size, "<robot", strlen("<robot"))))
         return true;
     rg_context silent = {0};
