@@ -5,6 +5,7 @@
 
 typedef struct {
     rg_texts changes;
+    const char *wheels;
     bool mass, sources;
 } settings;
 
@@ -22,6 +23,20 @@ static bool check_usage(const rg_cli *cli, const settings *s, rg_error *err)
            rg_fail_usage(err, "a table is written as csv, h5 or md, not %s", format);
 }
 
+static rg_vehicle *load(rg_cli *cli, const settings *s, rg_error *err)
+{
+    const char *changes[RG_MAX_REPEATS + 1];
+    size_t count = s->changes.count;
+    rg_arena arena = {0};
+    memcpy(changes, s->changes.items, count * sizeof *changes);
+    if (s->wheels &&
+        !(changes[count++] = rg_arena_printf(&arena, err, RG_URDF_WHEELS "%s", s->wheels)))
+        return NULL;
+    rg_vehicle *vehicle = rg_vehicle_load(&cli->context, cli->operands[0], changes, count, err);
+    rg_arena_free(&arena);
+    return vehicle;
+}
+
 static bool run(rg_cli *cli, void *user, rg_error *err)
 {
     const settings *s = user;
@@ -29,8 +44,7 @@ static bool run(rg_cli *cli, void *user, rg_error *err)
         return false;
     if (!cli->operand_count)
         return rg_fail_usage(err, "name a vehicle: a built-in one, a file, or - (see --help)");
-    rg_vehicle *vehicle =
-        rg_vehicle_load(&cli->context, cli->operands[0], s->changes.items, s->changes.count, err);
+    rg_vehicle *vehicle = load(cli, s, err);
     const bool ok = vehicle && (s->mass      ? rg_vehicle_write_masses
                                 : s->sources ? rg_vehicle_write_sources
                                              : rg_vehicle_write)(vehicle, &cli->to, err);
@@ -44,6 +58,8 @@ int main(int argc, char **argv)
     static const rg_option options[] = {
         {"set", RG_OPTION_TEXTS, offsetof(settings, changes), "SECTION.KEY=VALUE",
          "change a parameter, as in wheel.radius=0.3; may be repeated"},
+        {"wheels", RG_OPTION_TEXT, offsetof(settings, wheels), "LINK,...",
+         "the links of a URDF file that are wheels, where their shapes do not tell"},
         {"mass", RG_OPTION_FLAG, offsetof(settings, mass), NULL,
          "print each body's mass, centre and inertia, and the total"},
         {"sources", RG_OPTION_FLAG, offsetof(settings, sources), NULL,

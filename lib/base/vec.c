@@ -6,6 +6,13 @@ rg_mat3 rg_rotation_about(rg_vec3 axis, double angle_rad)
     return rg_rotation_from_quat((rg_quat){cos(angle_rad / 2), part.x, part.y, part.z});
 }
 
+rg_mat3 rg_rotation_to_axis(rg_vec3 axis)
+{
+    const rg_vec3 z = rg_normalize(axis);
+    const rg_vec3 y = z.x == 0 && z.y == 0 ? rg_vec(0, 1, 0) : rg_normalize(rg_vec(-z.y, z.x, 0));
+    return (rg_mat3){rg_cross(y, z), y, z};
+}
+
 rg_mat3 rg_rotation_from_rpy(rg_vec3 rpy_rad)
 {
     rg_mat3 roll = rg_rotation_about(rg_vec(1, 0, 0), rpy_rad.x);

@@ -131,6 +131,9 @@ static inline rg_mat3 rg_mat3_diagonal(rg_vec3 a)
 /* About a unit axis, by the right-hand rule. */
 rg_mat3 rg_rotation_about(rg_vec3 axis, double angle_rad);
 
+/* Takes z to `axis`, of any length, and keeps y level. */
+rg_mat3 rg_rotation_to_axis(rg_vec3 axis);
+
 /* Roll about x, then pitch about y, then yaw about z, all fixed axes, as in URDF. By the
  * right-hand rule a positive pitch lowers the nose. */
 rg_mat3 rg_rotation_from_rpy(rg_vec3 rpy_rad);

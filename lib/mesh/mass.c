@@ -64,6 +64,12 @@ rg_mass rg_mesh_mass(const rg_mesh *mesh, double mass_kg)
     return (rg_mass){mass_kg, rg_add(centre, mesh->vertices_m[0]), inertia_of(moment)};
 }
 
+rg_mat3 rg_inertia_matrix(const double entries_kg_m2[6])
+{
+    const double *i = entries_kg_m2;
+    return (rg_mat3){{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}};
+}
+
 rg_mass rg_mass_move(rg_mass mass, rg_pose pose)
 {
     const rg_mat3 turned = rg_mat3_mul(pose.rotation, mass.inertia_kg_m2);

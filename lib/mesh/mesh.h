@@ -64,6 +64,9 @@ double rg_mesh_volume(const rg_mesh *mesh);
 /* Of the solid that it encloses, at even density. */
 rg_mass rg_mesh_mass(const rg_mesh *mesh, double mass_kg);
 
+/* From ixx, iyy, izz, ixy, ixz and iyz, as they stand in the matrix. */
+rg_mat3 rg_inertia_matrix(const double entries_kg_m2[6]);
+
 /* The same mass seen from the parent frame of `pose`, and two masses as one. */
 rg_mass rg_mass_move(rg_mass mass, rg_pose pose);
 rg_mass rg_mass_add(rg_mass a, rg_mass b);

@@ -3,17 +3,17 @@
 #include "base/units.h"
 
 /* Twice the area, positive anticlockwise. */
-static double turn(rg_point a, rg_point b, rg_point c)
+static double turn(rg_vec2 a, rg_vec2 b, rg_vec2 c)
 {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static bool crosses_itself(const rg_point *outline, size_t count)
+static bool crosses_itself(const rg_vec2 *outline, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 2; j < count; j++) {
-            const rg_point a = outline[i], b = outline[i + 1];
-            const rg_point c = outline[j], d = outline[(j + 1) % count];
+            const rg_vec2 a = outline[i], b = outline[i + 1];
+            const rg_vec2 c = outline[j], d = outline[(j + 1) % count];
             if (turn(a, b, c) * turn(a, b, d) < 0 && turn(c, d, a) * turn(c, d, b) < 0)
                 return true;
         }
@@ -22,7 +22,7 @@ static bool crosses_itself(const rg_point *outline, size_t count)
 
 /* Copies an outline so that it runs anticlockwise with no point repeated. Returns its count, or
  * 0 if it bounds nothing. */
-static size_t tidy_outline(const rg_point *outline, size_t count, rg_point tidy[RG_MAX_OUTLINE],
+static size_t tidy_outline(const rg_vec2 *outline, size_t count, rg_vec2 tidy[RG_MAX_OUTLINE],
                            rg_error *err)
 {
     if (count > RG_MAX_OUTLINE)
@@ -37,19 +37,19 @@ static size_t tidy_outline(const rg_point *outline, size_t count, rg_point tidy[
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const size_t at = area > 0 ? i : count - 1 - i;
-        const rg_point next = outline[(at + 1) % count];
+        const rg_vec2 next = outline[(at + 1) % count];
         if (outline[at].x != next.x || outline[at].y != next.y)
             tidy[kept++] = outline[at];
     }
     return kept;
 }
 
-static bool is_ear(const rg_point *outline, const uint32_t *left, size_t count, size_t tip)
+static bool is_ear(const rg_vec2 *outline, const uint32_t *left, size_t count, size_t tip)
 {
-    const rg_point a = outline[left[(tip + count - 1) % count]], b = outline[left[tip]];
-    const rg_point c = outline[left[(tip + 1) % count]];
+    const rg_vec2 a = outline[left[(tip + count - 1) % count]], b = outline[left[tip]];
+    const rg_vec2 c = outline[left[(tip + 1) % count]];
     for (size_t i = 2; i + 1 < count; i++) {
-        const rg_point p = outline[left[(tip + i) % count]];
+        const rg_vec2 p = outline[left[(tip + i) % count]];
         if (turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0)
             return false;
     }
@@ -57,7 +57,7 @@ static bool is_ear(const rg_point *outline, const uint32_t *left, size_t count, 
 }
 
 /* Closes the two rings that start at `bottom` and `top`, by clipping ears off their outline. */
-static bool add_caps(rg_mesh *mesh, const rg_point *outline, size_t count, uint32_t bottom,
+static bool add_caps(rg_mesh *mesh, const rg_vec2 *outline, size_t count, uint32_t bottom,
                      uint32_t top, rg_error *err)
 {
     uint32_t left[RG_MAX_OUTLINE];
@@ -85,7 +85,7 @@ static bool reserve_rings(rg_mesh *mesh, size_t rings, size_t count, rg_error *e
 }
 
 /* Skins and caps the last vertices of the mesh: `rings` rings, each shaped like `outline`. */
-static bool skin_rings(rg_mesh *mesh, size_t rings, const rg_point *outline, size_t count,
+static bool skin_rings(rg_mesh *mesh, size_t rings, const rg_vec2 *outline, size_t count,
                        rg_error *err)
 {
     const uint32_t step = (uint32_t)count, top = (uint32_t)mesh->vertex_count - step;
@@ -99,16 +99,16 @@ static bool skin_rings(rg_mesh *mesh, size_t rings, const rg_point *outline, siz
     return add_caps(mesh, outline, count, bottom, top, err);
 }
 
-static void add_ring(rg_mesh *mesh, const rg_point *outline, size_t count, double scale, double z_m)
+static void add_ring(rg_mesh *mesh, const rg_vec2 *outline, size_t count, double scale, double z_m)
 {
     for (size_t i = 0; i < count; i++)
         rg_mesh_add_vertex(mesh, rg_vec(scale * outline[i].x, scale * outline[i].y, z_m));
 }
 
-bool rg_mesh_add_prism(rg_mesh *mesh, const rg_point *outline_m, size_t count, double length_m,
+bool rg_mesh_add_prism(rg_mesh *mesh, const rg_vec2 *outline_m, size_t count, double length_m,
                        double taper, rg_error *err)
 {
-    rg_point outline[RG_MAX_OUTLINE];
+    rg_vec2 outline[RG_MAX_OUTLINE];
     count = tidy_outline(outline_m, count, outline, err);
     if (!count || !reserve_rings(mesh, 2, count, err))
         return false;
@@ -119,12 +119,12 @@ bool rg_mesh_add_prism(rg_mesh *mesh, const rg_point *outline_m, size_t count, d
 
 enum { OCTAGON = 8 };
 
-static void cut_corners(double x, double y, double cut, rg_point outline[OCTAGON])
+static void cut_corners(double x, double y, double cut, rg_vec2 outline[OCTAGON])
 {
-    const rg_point half[] = {{x, cut - y}, {x, y - cut}, {x - cut, y}, {cut - x, y}};
+    const rg_vec2 half[] = {{x, cut - y}, {x, y - cut}, {x - cut, y}, {cut - x, y}};
     for (size_t i = 0; i < RG_COUNT(half); i++) {
         outline[i] = half[i];
-        outline[i + RG_COUNT(half)] = (rg_point){-half[i].x, -half[i].y};
+        outline[i + RG_COUNT(half)] = (rg_vec2){-half[i].x, -half[i].y};
     }
 }
 
@@ -132,13 +132,13 @@ bool rg_mesh_add_box(rg_mesh *mesh, rg_vec3 size_m, double chamfer_m, double tap
 {
     const double x = size_m.x / 2, y = size_m.y / 2, z = size_m.z / 2;
     if (chamfer_m == 0)
-        return rg_mesh_add_prism(mesh, (rg_point[]){{x, y}, {-x, y}, {-x, -y}, {x, -y}}, 4,
-                                 size_m.z, taper, err);
+        return rg_mesh_add_prism(mesh, (rg_vec2[]){{x, y}, {-x, y}, {-x, -y}, {x, -y}}, 4, size_m.z,
+                                 taper, err);
     /* An end face is the waist moved in by the chamfer, which shortens its cut corners. */
     const double end_cut_m = (sqrt(2) - 1) * chamfer_m;
     if (chamfer_m + end_cut_m >= rg_min(x, y) || chamfer_m >= z)
         return rg_fail(err, "a chamfer of %g m is too large for the box", chamfer_m);
-    rg_point waist[OCTAGON], end[OCTAGON];
+    rg_vec2 waist[OCTAGON], end[OCTAGON];
     cut_corners(x, y, chamfer_m, waist);
     cut_corners(x - chamfer_m, y - chamfer_m, end_cut_m, end);
     const double heights_m[] = {-z, chamfer_m - z, z - chamfer_m, z};
@@ -150,10 +150,10 @@ bool rg_mesh_add_box(rg_mesh *mesh, rg_vec3 size_m, double chamfer_m, double tap
     return skin_rings(mesh, RG_COUNT(heights_m), end, OCTAGON, err);
 }
 
-bool rg_mesh_add_lathe(rg_mesh *mesh, const rg_point *outline_m, size_t count, size_t segments,
+bool rg_mesh_add_lathe(rg_mesh *mesh, const rg_vec2 *outline_m, size_t count, size_t segments,
                        rg_error *err)
 {
-    rg_point outline[RG_MAX_OUTLINE];
+    rg_vec2 outline[RG_MAX_OUTLINE];
     uint32_t rings[RG_MAX_OUTLINE];
     count = tidy_outline(outline_m, count, outline, err);
     if (!count || !reserve_rings(mesh, count, segments, err))
@@ -191,19 +191,19 @@ bool rg_mesh_add_cylinder(rg_mesh *mesh, double radius_m, double inner_radius_m,
         return rg_fail(err, "the inner radius, %g m, must be less than the radius, %g m",
                        inner_radius_m, radius_m);
     const double z = length_m / 2;
-    const rg_point outline[] = {
+    const rg_vec2 outline[] = {
         {inner_radius_m, -z}, {radius_m, -z}, {taper * radius_m, z}, {taper * inner_radius_m, z}};
     return rg_mesh_add_lathe(mesh, outline, RG_COUNT(outline), segments, err);
 }
 
 bool rg_mesh_add_sphere(rg_mesh *mesh, double radius_m, size_t segments, rg_error *err)
 {
-    rg_point outline[RG_MAX_OUTLINE];
+    rg_vec2 outline[RG_MAX_OUTLINE];
     const size_t steps = (size_t)rg_clamp((double)segments / 2, 2, RG_MAX_OUTLINE - 2);
     for (size_t i = 0; i <= steps; i++) {
         const double angle_rad = RG_PI * (double)i / (double)steps;
         outline[i] =
-            (rg_point){i < steps ? radius_m * sin(angle_rad) : 0, -radius_m * cos(angle_rad)};
+            (rg_vec2){i < steps ? radius_m * sin(angle_rad) : 0, -radius_m * cos(angle_rad)};
     }
     return rg_mesh_add_lathe(mesh, outline, steps + 1, segments, err);
 }
@@ -217,10 +217,10 @@ bool rg_mesh_add_helix(rg_mesh *mesh, const rg_helix *helix, size_t segments, rg
         return rg_fail(err, "a helix must be thinner than its pitch and its length");
     const size_t steps = (size_t)rg_min(ceil(turns * (double)segments), RG_MAX_TRIANGLES);
     /* As (z, radius), which is anticlockwise seen from further along. */
-    const rg_point section[] = {{0, helix->inner_radius_m},
-                                {helix->thickness_m, helix->inner_radius_m},
-                                {helix->thickness_m, helix->radius_m},
-                                {0, helix->radius_m}};
+    const rg_vec2 section[] = {{0, helix->inner_radius_m},
+                               {helix->thickness_m, helix->inner_radius_m},
+                               {helix->thickness_m, helix->radius_m},
+                               {0, helix->radius_m}};
     if (!reserve_rings(mesh, steps + 1, RG_COUNT(section), err))
         return false;
     for (size_t k = 0; k <= steps; k++) {

@@ -33,24 +33,23 @@ static rg_item *first_item(const rg_builder *builder, rg_section_kind kind)
     return section ? &builder->items[section - builder->description->sections] : NULL;
 }
 
-/* A parameter that nothing uses is likely a misspelt key, and changing it would do nothing. */
-static bool check_parameters(const rg_description *description, rg_error *err)
+/* A parameter that nothing uses is refused if it looks like a misspelt key, or if it was changed,
+ * which would do nothing. */
+static bool check_parameters(rg_description *description, rg_error *err)
 {
     for (size_t i = 0; i < description->section_count; i++) {
-        const rg_section *section = &description->sections[i], keys = {.kind = section->kind};
+        const rg_section *section = &description->sections[i];
         for (const rg_entry *entry = section->entries; entry; entry = entry->next) {
             if (!entry->is_parameter || entry->used || section->kind == RG_SECTION_PUBLISHED)
                 continue;
-            rg_section_unknown(&keys, entry->key, err);
-            if (!strstr(err->message, "did you mean"))
-                rg_fail(err, "nothing uses this parameter; to record a figure, put it under "
-                             "[published]");
-            else if (!entry->change)
+            const bool misspelt = rg_section_suggest(&(rg_section){section->kind}, entry->key, err);
+            if (!misspelt)
+                rg_fail(
+                    err,
+                    "nothing uses this parameter; to record a figure, put it under [published]");
+            if (misspelt || entry->change)
                 return rg_description_blame_entry(description, entry, err);
-            if (entry->change)
-                return rg_description_blame_entry(description, entry, err);
-            rg_description_blame_entry(description, entry, err);
-            rg_notice(description->ini.context, "%s", err->message);
+            rg_description_warn(description, entry, err);
         }
     }
     return true;
@@ -135,8 +134,7 @@ static bool own_mass(rg_builder *builder, size_t index, double mass_kg, rg_mass 
                                 "needs ixx, iyy, izz, and perhaps ixy, ixz, iyz");
         double i[6] = {0};
         memcpy(i, given.items, given.count * sizeof *i);
-        const rg_mass stated = {
-            1, {0}, {{i[0], i[3], i[4]}, {i[3], i[1], i[5]}, {i[4], i[5], i[2]}}};
+        const rg_mass stated = {1, {0}, rg_inertia_matrix(i)};
         if (!rg_mass_is_physical(&stated))
             return rg_fail_item(builder, draft->item, "inertia", err,
                                 "no solid has this inertia: each principal moment must be above 0, "
@@ -233,9 +231,11 @@ static bool keep_description(rg_builder *builder, rg_error *err)
     rg_description_print(builder->description, &text);
     v->name = name && *name ? rg_arena_text(&v->arena, name, err)
                             : rg_arena_span(&v->arena, base, strcspn(base, "."), err);
-    const bool ok = v->name && rg_buffer_check(&text, err) &&
-                    (v->description = rg_arena_text(&v->arena, rg_buffer_text(&text), err)) &&
-                    (v->description_name = rg_arena_text(&v->arena, file, err));
+    const bool ok =
+        v->name && rg_buffer_check(&text, err) &&
+        (v->description = rg_arena_text(&v->arena, rg_buffer_text(&text), err)) &&
+        (v->description_name = rg_arena_printf(
+             &v->arena, err, "%s%s", file, builder->description->lines ? " as a description" : ""));
     rg_buffer_free(&text);
     return ok;
 }

@@ -61,9 +61,6 @@ bool rg_build_wheel_parts(rg_builder *builder, const rg_item *item, rg_error *er
 bool rg_build_add_mesh(rg_builder *builder, const rg_item *item, const char *name,
                        const rg_mesh *mesh, rg_pose pose, rg_error *err);
 
-/* Takes z to `axis`. */
-rg_mat3 rg_rotation_to_axis(rg_vec3 axis);
-
 static inline bool rg_is_given(rg_vec3 vector)
 {
     return !isnan(vector.x);

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define GIVEN "given: --set"
+
 /* Names that come to mind for what the format calls otherwise. Each is tried only where the
  * description has nothing of that name. A unit may follow it. */
 static const struct {
@@ -76,6 +78,26 @@ static bool aim(target *t, rg_description *description, const char *path, rg_err
     return rg_description_unknown(description, "section", name, false, err);
 }
 
+static bool set_entry(rg_description *description, target t, const char *value, const char *change,
+                      rg_error *err)
+{
+    rg_entry **at = &t.section->entries;
+    while (*at && (*at)->field != t.field)
+        at = &(*at)->next;
+    if (!*at && !(*at = rg_arena_alloc(&description->arena, 1, sizeof **at, err)))
+        return false;
+    rg_entry *entry = *at;
+    char column[RG_NAME_SIZE];
+    entry->field = t.field;
+    entry->ratio = rg_key_match(t.field, t.key);
+    entry->key = rg_arena_text(&description->arena,
+                               entry->ratio == 1 ? rg_field_column(t.field, column) : t.key, err);
+    entry->value = value;
+    entry->note = GIVEN;
+    entry->change = change;
+    return entry->key;
+}
+
 static bool apply(rg_description *description, const char *change, rg_error *err)
 {
     char *path = rg_arena_text(&description->arena, change, err);
@@ -92,21 +114,16 @@ static bool apply(rg_description *description, const char *change, rg_error *err
         return false;
     if (t.section->kind == RG_SECTION_PUBLISHED)
         return rg_fail(err, "[published] only records figures: nothing is built from it");
-    rg_entry **at = &t.section->entries;
-    while (*at && (*at)->field != t.field)
-        at = &(*at)->next;
-    if (!*at && !(*at = rg_arena_alloc(&description->arena, 1, sizeof **at, err)))
-        return false;
-    rg_entry *entry = *at;
-    char column[RG_NAME_SIZE];
-    entry->field = t.field;
-    entry->ratio = rg_key_match(t.field, t.key);
-    entry->key = rg_arena_text(&description->arena,
-                               entry->ratio == 1 ? rg_field_column(t.field, column) : t.key, err);
-    entry->value = rg_trim(value);
-    entry->note = "given: --set";
-    entry->change = change;
-    return entry->key;
+    /* What the plain [wheel] leaves to each named wheel is changed in each. */
+    const rg_entry *shared = rg_section_find(t.section, t.key);
+    const bool spreads = !shared || strncmp(shared->note, GIVEN, strlen(GIVEN)) == 0;
+    for (size_t i = 0; spreads && i < description->section_count; i++) {
+        const target other = {&description->sections[i], t.field, t.key};
+        if (other.section->defaults == t.section && rg_section_find(other.section, t.key) &&
+            !set_entry(description, other, rg_trim(value), change, err))
+            return false;
+    }
+    return set_entry(description, t, rg_trim(value), change, err);
 }
 
 bool rg_description_change(rg_description *description, const char *change, rg_error *err)
@@ -116,9 +133,9 @@ bool rg_description_change(rg_description *description, const char *change, rg_e
 
 static void print_entry(const rg_entry *entry, rg_buffer *text)
 {
-    const char *quote = strpbrk(entry->value, ";'") ? "\"" : "";
-    rg_buffer_printf(text, "%s = %s%s%s  # %s\n", entry->key, quote, entry->value, quote,
-                     entry->note);
+    const char *quote = strpbrk(entry->value, ";'#") ? "\"" : "";
+    rg_buffer_printf(text, "%s = %s%s%s%s%s\n", entry->key, quote, entry->value, quote,
+                     *entry->note ? "  # " : "", entry->note);
 }
 
 /* Copies the lines before `end`, or skips them if `text` is NULL. */

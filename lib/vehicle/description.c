@@ -68,7 +68,7 @@ static void offer_key(suggestion *s, const rg_field *field)
         s->nearest.best = rg_field_column(field, s->best);
 }
 
-bool rg_section_unknown(const rg_section *section, const char *key, rg_error *err)
+bool rg_section_suggest(const rg_section *section, const char *key, rg_error *err)
 {
     suggestion s = {.nearest.word = key};
     for (const rg_field *const *table = rg_section_rules_of[section->kind].tables; *table; table++)
@@ -83,7 +83,7 @@ bool rg_section_unknown(const rg_section *section, const char *key, rg_error *er
         rg_fail(err, "unknown key '%.80s'; [%s] takes %s", key, rg_section_kinds[section->kind],
                 rg_buffer_text(&s.all));
     rg_buffer_free(&s.all);
-    return false;
+    return s.nearest.best;
 }
 
 rg_section *rg_description_find(const rg_description *description, const char *name, bool material)
@@ -147,6 +147,12 @@ bool rg_description_blame(const rg_description *description, const rg_section *s
     rg_error_locate(err, "[%s%s%s]", rg_section_kinds[section->kind], section->named ? " " : "",
                     section->named ? section->name : "");
     return blame_line(description, section->line, err);
+}
+
+void rg_description_warn(rg_description *description, const rg_entry *entry, rg_error *err)
+{
+    rg_description_blame_entry(description, entry, err);
+    rg_buffer_printf(&description->warnings, "%s\n", err->message);
 }
 
 /* The standard unit that `spelling` is a unit of, or NULL. */
@@ -294,8 +300,18 @@ bool rg_description_read(rg_description *description, rg_input *input, const siz
     return add_implied_sections(description, err);
 }
 
+bool rg_description_reread(rg_description *description, const rg_vehicle *vehicle, rg_error *err)
+{
+    rg_input input;
+    rg_context silent = {0};
+    rg_input_open_memory(&input, &silent, vehicle->description_name, vehicle->description,
+                         strlen(vehicle->description));
+    return rg_description_read(description, &input, NULL, err);
+}
+
 void rg_description_free(rg_description *description)
 {
+    rg_buffer_free(&description->warnings);
     rg_ini_free(&description->ini);
     rg_arena_free(&description->arena);
 }

@@ -33,8 +33,9 @@ typedef struct {
     const size_t *lines; /* that file's line for each line of a text made from it, or NULL */
     rg_section *sections;
     size_t section_count;
-    int depth;    /* of references being followed */
-    bool located; /* the error under way already says where */
+    int depth;          /* of references being followed */
+    bool located;       /* the error under way already says where */
+    rg_buffer warnings; /* one a line, for after the vehicle is known to build */
     rg_arena arena;
 } rg_description;
 
@@ -60,8 +61,14 @@ const rg_field *rg_key_find(rg_section_kind kind, const char *key);
 /* The entry that `key` spells, in the section itself; NULL if there is none. */
 rg_entry *rg_section_find(const rg_section *section, const char *key);
 
-/* Fails, naming the key that comes nearest. */
-bool rg_section_unknown(const rg_section *section, const char *key, rg_error *err);
+/* Says in `err` that `key` is unknown, and which comes nearest. Returns whether one is near. */
+bool rg_section_suggest(const rg_section *section, const char *key, rg_error *err);
+
+static inline bool rg_section_unknown(const rg_section *section, const char *key, rg_error *err)
+{
+    rg_section_suggest(section, key, err);
+    return false;
+}
 
 /* Puts the file and line before the message in `err`: of `key` if the section has it (it may be
  * NULL), or else of the section. Returns false. */
@@ -72,6 +79,12 @@ bool rg_description_blame_entry(const rg_description *description, const rg_entr
 #define rg_fail_in(description, section, key, err, ...)                                            \
     (rg_error_set(err, RG_ERROR_DATA, __VA_ARGS__),                                                \
      rg_description_blame(description, section, key, err), rg_error_false(err))
+
+/* Keeps the message in `err` as a warning about `entry`. */
+void rg_description_warn(rg_description *description, const rg_entry *entry, rg_error *err);
+
+/* The description that a vehicle keeps. Free it even after a failure. */
+bool rg_description_reread(rg_description *description, const rg_vehicle *vehicle, rg_error *err);
 
 /* values.c */
 

@@ -5,8 +5,8 @@
 #include "io/writer.h"
 #include "vehicle/vehicle.h"
 
-/* As "h5", which is the default, "glb", "stl", "urdf" or "ini". A URDF file's meshes go into a
- * folder beside it. */
+/* As "h5", which is the default, "glb", "stl", "urdf" or "ini". The meshes of a URDF file or a
+ * description go into a folder beside it. */
 bool rg_vehicle_write(const rg_vehicle *vehicle, const rg_destination *to, rg_error *err);
 
 /* A table of each body's mass properties at the nominal pose, and then the whole vehicle's. */

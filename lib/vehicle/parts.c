@@ -2,6 +2,7 @@
 #include "vehicle/build_private.h"
 
 #include "mesh/solids.h"
+#include "vehicle/files_private.h"
 #include "vehicle/stl.h"
 
 #include <string.h>
@@ -77,6 +78,8 @@ bool rg_build_add_mesh(rg_builder *builder, const rg_item *item, const char *nam
         return rg_fail_item(builder, item, NULL, err, "more than the limit of %d triangles",
                             RG_MAX_TRIANGLES);
     const double volume_m3 = v->solid.open ? 0 : rg_mesh_volume(mesh);
+    if (!v->solid.open && !(volume_m3 > 0))
+        return rg_fail_item(builder, item, NULL, err, "the part encloses no volume");
     double mass_kg = volume_m3 * density_kg_m3;
     if (item->section->kind == RG_SECTION_PART && !isnan(v->mass.density_kg_m3))
         mass_kg = volume_m3 * v->mass.density_kg_m3;
@@ -110,11 +113,8 @@ static bool read_file(const rg_builder *builder, const char *name, bool from_cha
 {
     if (builder->earlier && !from_change)
         return rg_fail(err, "%s is not among the files that the stored vehicle keeps", name);
-    const char *slash =
-        builder->path && *name != '/' && !from_change ? strrchr(builder->path, '/') : NULL;
     char path[RG_PATH_SIZE];
-    snprintf(path, sizeof path, "%.*s%s", slash ? (int)(slash + 1 - builder->path) : 0,
-             slash ? builder->path : "", name);
+    rg_path_beside(from_change ? NULL : builder->path, name, path);
     rg_context context = {.stdin_taken = true};
     rg_input input;
     const bool ok = rg_input_open(&input, &context, path, "an STL mesh", err) &&
@@ -162,11 +162,15 @@ static bool add_stl(rg_builder *builder, const rg_item *item, rg_mesh *mesh, rg_
     rg_input input;
     rg_mesh read = {0};
     rg_input_open_memory(&input, &(rg_context){0}, file->name, file->bytes, file->size);
-    bool ok =
-        rg_stl_read(&input, &read, err) &&
-        (v->solid.open || rg_mesh_check_closed(&read, err) || rg_fail_at(err, "%s", file->name));
-    if (ok && !v->solid.open && rg_mesh_volume(&read) < 0)
-        rg_mesh_flip(&read, 0);
+    bool ok = rg_stl_read(&input, &read, err);
+    if (ok && rg_mesh_check_closed(&read, err)) {
+        if (rg_mesh_volume(&read) < 0)
+            rg_mesh_flip(&read, 0);
+    } else if (ok) {
+        rg_error_locate(err, "%s", file->name);
+        if ((ok = v->solid.open))
+            rg_description_warn(builder->description, rg_section_find(item->section, "file"), err);
+    }
     ok = ok && rg_mesh_append(mesh, &read, (rg_pose){rg_mat3_diagonal(scale), {0}}, err);
     rg_mesh_free(&read);
     return ok;
@@ -219,12 +223,12 @@ static size_t count_segments(const rg_values *v, double radius_m)
 static bool add_outlined(const rg_values *v, double length_m, rg_mesh *mesh, rg_error *err)
 {
     const rg_numbers given = v->solid.outline_m;
-    rg_point outline[RG_MAX_OUTLINE];
+    rg_vec2 outline[RG_MAX_OUTLINE];
     double radius_m = 0;
     if (given.count % 2 || given.count < 6)
         return rg_fail(err, "outline_m needs three or more pairs of values");
     for (size_t i = 0; i < given.count / 2; i++) {
-        outline[i] = (rg_point){given.items[2 * i], given.items[2 * i + 1]};
+        outline[i] = (rg_vec2){given.items[2 * i], given.items[2 * i + 1]};
         radius_m = rg_max(radius_m, outline[i].x);
     }
     if (v->solid.shape == RG_SHAPE_LATHE)

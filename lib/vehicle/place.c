@@ -5,14 +5,6 @@ enum { MAX_COPIES = 10000, MAX_CHAIN = 100 };
 
 static bool place(rg_builder *builder, rg_item *item, int depth, rg_error *err);
 
-/* Straight up stays as it is. Otherwise y stays level, or as near +y as a vertical allows. */
-rg_mat3 rg_rotation_to_axis(rg_vec3 axis)
-{
-    const rg_vec3 z = rg_normalize(axis);
-    const rg_vec3 y = z.x == 0 && z.y == 0 ? rg_vec(0, 1, 0) : rg_normalize(rg_vec(-z.y, z.x, 0));
-    return (rg_mat3){rg_cross(y, z), y, z};
-}
-
 const char *rg_build_name(rg_builder *builder, const rg_item *item, const rg_copy *copy,
                           rg_error *err)
 {

@@ -91,12 +91,8 @@ bool rg_vehicle_write_sources(const rg_vehicle *vehicle, const rg_destination *t
 {
     static const char *const columns[] = {"vehicle", "parameter", "value",
                                           "unit",    "status",    "source"};
-    rg_input input;
-    rg_context silent = {0};
     rg_description description;
-    rg_input_open_memory(&input, &silent, vehicle->description_name, vehicle->description,
-                         strlen(vehicle->description));
-    rg_writer *writer = rg_description_read(&description, &input, NULL, err)
+    rg_writer *writer = rg_description_reread(&description, vehicle, err)
                             ? rg_writer_open(to, columns, RG_COUNT(columns), err)
                             : NULL;
     bool ok = writer;

@@ -1,23 +1,15 @@
 #include "vehicle/urdf_private.h"
 
 #include "base/units.h"
-#include "vehicle/build_private.h"
+#include "vehicle/files_private.h"
 #include "vehicle/stl.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-
-/* Fifteen digits give back what people typed, and lose nothing that matters. */
-#define EXACT "%.15g"
-#define EXACT3 EXACT " " EXACT " " EXACT
-#define PARTS(vector) (vector).x + 0.0, (vector).y + 0.0, (vector).z + 0.0
 
 typedef struct {
     const rg_vehicle *vehicle;
     rg_buffer xml;
-    char folder[RG_PATH_SIZE]; /* of the meshes; "" where none can be written */
-    const char *folder_name;   /* its last part */
+    const char *path; /* of the file; NULL where no meshes can be written beside it */
 } writer;
 
 /* Adds `before`, then `value` in quotes. */
@@ -35,19 +27,19 @@ static void add_quoted(rg_buffer *xml, const char *before, const char *value)
 static void add_origin(rg_buffer *xml, const char *indent, rg_pose pose)
 {
     const rg_vec3 rpy_rad = rg_rotation_to_rpy(pose.rotation);
-    rg_buffer_printf(xml, "%s<origin xyz=\"" EXACT3 "\" rpy=\"" EXACT3 "\"/>\n", indent,
-                     PARTS(pose.origin_m), PARTS(rpy_rad));
+    rg_buffer_printf(xml, "%s<origin xyz=\"" RG_EXACT3 "\" rpy=\"" RG_EXACT3 "\"/>\n", indent,
+                     RG_XYZ(pose.origin_m), RG_XYZ(rpy_rad));
 }
 
 static void add_material(rg_buffer *xml, const rg_material *material)
 {
     add_quoted(xml, "  <material name=", material->name);
     rg_buffer_printf(xml,
-                     ">\n    <color rgba=\"" EXACT3 " 1\"/>\n    <regolith metallic=\"" EXACT
-                     "\" roughness=\"" EXACT "\" emission=\"" EXACT3
+                     ">\n    <color rgba=\"" RG_EXACT3 " 1\"/>\n    <regolith metallic=\"" RG_EXACT
+                     "\" roughness=\"" RG_EXACT "\" emission=\"" RG_EXACT3
                      "\" finish=\"%s\"/>\n  </material>\n",
-                     PARTS(material->colour), material->metallic, material->roughness,
-                     PARTS(material->emission), rg_finishes[material->finish]);
+                     RG_XYZ(material->colour), material->metallic, material->roughness,
+                     RG_XYZ(material->emission), rg_finishes[material->finish]);
 }
 
 static void add_inertial(rg_buffer *xml, const rg_mass *mass)
@@ -56,9 +48,9 @@ static void add_inertial(rg_buffer *xml, const rg_mass *mass)
     rg_buffer_add_text(xml, "    <inertial>\n");
     add_origin(xml, "      ", (rg_pose){rg_mat3_identity(), mass->centre_m});
     rg_buffer_printf(xml,
-                     "      <mass value=\"" EXACT "\"/>\n      <inertia ixx=\"" EXACT
-                     "\" ixy=\"" EXACT "\" ixz=\"" EXACT "\" iyy=\"" EXACT "\" iyz=\"" EXACT
-                     "\" izz=\"" EXACT "\"/>\n    </inertial>\n",
+                     "      <mass value=\"" RG_EXACT "\"/>\n      <inertia ixx=\"" RG_EXACT
+                     "\" ixy=\"" RG_EXACT "\" ixz=\"" RG_EXACT "\" iyy=\"" RG_EXACT
+                     "\" iyz=\"" RG_EXACT "\" izz=\"" RG_EXACT "\"/>\n    </inertial>\n",
                      mass->mass_kg, i.x.x, i.x.y, i.x.z, i.y.y, i.y.z, i.z.z);
 }
 
@@ -72,21 +64,19 @@ static void end_visual(writer *w, size_t material)
 /* The numbers keep the files apart, whatever the names are made of. */
 static bool add_mesh(writer *w, size_t body, size_t material, const rg_mesh *mesh, rg_error *err)
 {
-    char name[RG_NAME_SIZE], path[RG_PATH_SIZE + RG_NAME_SIZE + sizeof "/.stl"];
-    snprintf(name, sizeof name, "%zu_%.40s_%zu_%.40s", body, w->vehicle->bodies[body].name,
+    char stem[RG_NAME_SIZE], name[RG_PATH_SIZE];
+    snprintf(stem, sizeof stem, "%zu_%.40s_%zu_%.40s", body, w->vehicle->bodies[body].name,
              material, w->vehicle->materials[material].name);
-    for (char *c = name; *(c += strspn(c, RG_WORD_CHARACTERS)); c++)
-        *c = '_';
-    snprintf(path, sizeof path, "%s/%s.stl", w->folder, name);
-    add_quoted(&w->xml, "    <visual>\n      <geometry><mesh filename=",
-               path + (w->folder_name - w->folder));
-    end_visual(w, material);
     rg_buffer stl = {0};
     rg_stl_write(mesh, &stl);
-    const bool ok =
-        rg_buffer_check(&stl, err) && rg_output_save(path, true, stl.bytes, stl.size, err);
+    const bool ok = rg_buffer_check(&stl, err) &&
+                    rg_save_mesh_beside(w->path, stem, stl.bytes, stl.size, name, err);
     rg_buffer_free(&stl);
-    return ok;
+    if (!ok)
+        return false;
+    add_quoted(&w->xml, "    <visual>\n      <geometry><mesh filename=", name);
+    end_visual(w, material);
+    return true;
 }
 
 static bool add_meshes(writer *w, size_t body, rg_error *err)
@@ -120,18 +110,18 @@ static void add_cylinder(writer *w, const char *tag, const rg_vehicle_wheel *whe
     rg_buffer_printf(&w->xml, "    <%s>\n", tag);
     add_origin(&w->xml, "      ", (rg_pose){rg_rotation_to_axis(axis), {0}});
     rg_buffer_printf(&w->xml,
-                     "      <geometry><cylinder radius=\"" EXACT "\" length=\"" EXACT
+                     "      <geometry><cylinder radius=\"" RG_EXACT "\" length=\"" RG_EXACT
                      "\"/></geometry>\n    </%s>\n",
                      wheel->shape.radius_m, wheel->shape.width_m, tag);
 }
 
 static void add_camera(rg_buffer *xml, const rg_vehicle_camera *camera)
 {
-    const rg_vec3 rpy_deg = rg_scale(rg_rotation_to_rpy(camera->mount.rotation), 1 / RG_DEGREE);
     add_quoted(xml, "    <regolith_camera name=", camera->name);
-    rg_buffer_printf(
-        xml, " at_m=\"" EXACT3 "\" rotate_deg=\"" EXACT3 "\" field_of_view_deg=\"" EXACT "\"/>\n",
-        PARTS(camera->mount.origin_m), PARTS(rpy_deg), camera->field_of_view_rad / RG_DEGREE);
+    rg_buffer_printf(xml, " field_of_view_deg=\"" RG_EXACT "\">\n",
+                     camera->field_of_view_rad / RG_DEGREE);
+    add_origin(xml, "      ", camera->mount);
+    rg_buffer_add_text(xml, "    </regolith_camera>\n");
 }
 
 static const rg_vehicle_wheel *wheel_of(const rg_vehicle *vehicle, size_t body)
@@ -149,17 +139,17 @@ static bool add_link(writer *w, size_t body, rg_error *err)
     add_quoted(&w->xml, "  <link name=", vehicle->bodies[body].name);
     rg_buffer_add_text(&w->xml, ">\n");
     add_inertial(&w->xml, &vehicle->bodies[body].mass);
-    if (*w->folder && !add_meshes(w, body, err))
+    if (w->path && !add_meshes(w, body, err))
         return false;
-    for (size_t i = 0; !*w->folder && !wheel && i < vehicle->part_count; i++)
+    for (size_t i = 0; !w->path && !wheel && i < vehicle->part_count; i++)
         if (vehicle->parts[i].body == body)
             add_bounding_box(w, &vehicle->parts[i]);
-    if (wheel && !*w->folder)
+    if (wheel && !w->path)
         add_cylinder(w, "visual", wheel);
     if (wheel) {
         add_cylinder(w, "collision", wheel);
         rg_buffer_printf(&w->xml,
-                         "    <regolith grouser_height_m=\"" EXACT "\" grouser_count=\"%g\"/>\n",
+                         "    <regolith grouser_height_m=\"" RG_EXACT "\" grouser_count=\"%g\"/>\n",
                          wheel->shape.grouser_height_m, wheel->shape.grouser_count);
     }
     for (size_t i = 0; i < vehicle->camera_count; i++)
@@ -176,10 +166,10 @@ static void add_limits(rg_buffer *xml, const rg_joint *joint, bool has_stops)
         return;
     rg_buffer_add_text(xml, "    <limit");
     if (has_stops)
-        rg_buffer_printf(xml, " lower=\"" EXACT "\" upper=\"" EXACT "\"",
+        rg_buffer_printf(xml, " lower=\"" RG_EXACT "\" upper=\"" RG_EXACT "\"",
                          rg_max(joint->lower_rad, -RG_URDF_NO_LIMIT),
                          rg_min(joint->upper_rad, RG_URDF_NO_LIMIT));
-    rg_buffer_printf(xml, " effort=\"" EXACT "\" velocity=\"" EXACT "\"/>\n",
+    rg_buffer_printf(xml, " effort=\"" RG_EXACT "\" velocity=\"" RG_EXACT "\"/>\n",
                      passive ? 0 : rg_min(joint->max_torque_Nm, RG_URDF_NO_LIMIT),
                      rg_min(joint->max_rate_rad_s, RG_URDF_NO_LIMIT));
 }
@@ -199,32 +189,19 @@ static void add_joint(rg_buffer *xml, const rg_vehicle *vehicle, const rg_body *
     add_quoted(xml, "/>\n    <child link=", body->name);
     rg_buffer_add_text(xml, "/>\n");
     add_origin(xml, "    ", joint->mount);
-    rg_buffer_printf(xml, "    <axis xyz=\"" EXACT3 "\"/>\n", PARTS(joint->axis));
+    rg_buffer_printf(xml, "    <axis xyz=\"" RG_EXACT3 "\"/>\n", RG_XYZ(joint->axis));
     add_limits(xml, joint, has_stops);
     if (joint->role == RG_JOINT_PASSIVE && joint->damping_Nms_rad > 0)
-        rg_buffer_printf(xml, "    <dynamics damping=\"" EXACT "\"/>\n", joint->damping_Nms_rad);
+        rg_buffer_printf(xml, "    <dynamics damping=\"" RG_EXACT "\"/>\n", joint->damping_Nms_rad);
     if (joint->follows >= 0) {
         add_quoted(xml, "    <mimic joint=", vehicle->bodies[joint->follows].joint.name);
-        rg_buffer_printf(xml, " multiplier=\"" EXACT "\"/>\n", joint->ratio);
+        rg_buffer_printf(xml, " multiplier=\"" RG_EXACT "\"/>\n", joint->ratio);
     }
     rg_buffer_printf(xml,
-                     "    <regolith joint=\"%s\" stiffness_Nm_rad=\"" EXACT
-                     "\" damping_Nms_rad=\"" EXACT "\"/>\n  </joint>\n",
+                     "    <regolith joint=\"%s\" stiffness_Nm_rad=\"" RG_EXACT
+                     "\" damping_Nms_rad=\"" RG_EXACT "\"/>\n  </joint>\n",
                      rg_hinges[hinges[joint->role]], joint->stiffness_Nm_rad,
                      joint->damping_Nms_rad);
-}
-
-/* For rover.urdf, rover_meshes. */
-static bool make_folder(writer *w, const char *path, rg_error *err)
-{
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path;
-    const char *dot = strrchr(base, '.');
-    const int length = (int)(dot ? (size_t)(dot - path) : strlen(path));
-    if (snprintf(w->folder, sizeof w->folder, "%.*s_meshes", length, path) >= RG_PATH_SIZE)
-        return rg_fail(err, "%.80s...: the path is too long", path);
-    w->folder_name = w->folder + (base - path);
-    return mkdir(w->folder, 0777) == 0 || errno == EEXIST ||
-           rg_fail(err, "%s: cannot make the folder: %s", w->folder, strerror(errno));
 }
 
 bool rg_urdf_write(const rg_vehicle *vehicle, const rg_destination *to, rg_error *err)
@@ -232,8 +209,8 @@ bool rg_urdf_write(const rg_vehicle *vehicle, const rg_destination *to, rg_error
     rg_output output;
     if (!rg_output_open(&output, to->path, false, err))
         return false;
-    writer w = {vehicle};
-    bool ok = !output.seekable || !vehicle->part_count || make_folder(&w, to->path, err);
+    writer w = {vehicle, .path = output.seekable ? to->path : NULL};
+    bool ok = true;
     if (!output.seekable)
         rg_notice(to->context, "a stream cannot hold meshes, so parts are written as boxes; "
                                "-o FILE.urdf writes the meshes too");

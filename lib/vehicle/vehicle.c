@@ -1,5 +1,7 @@
 #include "vehicle/build_private.h"
 
+#include "vehicle/urdf_private.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,31 +21,80 @@ typedef struct {
     size_t count;
 } change_list;
 
-static rg_vehicle *build(rg_builder builder, rg_input *input, const size_t *lines,
-                         change_list changes, rg_error *err)
+/* The names in a change that is not the description's but picks a URDF file's wheels; or NULL. */
+static const char *wheel_names(const char *change)
 {
-    rg_description description;
-    builder.description = &description;
-    bool ok = rg_description_read(&description, input, lines, err);
+    const size_t length = strlen(RG_URDF_WHEELS);
+    return strncmp(change, RG_URDF_WHEELS, length) == 0 ? change + length : NULL;
+}
+
+static void give_notices(const rg_context *context, rg_buffer *lines)
+{
+    for (const char *line = rg_buffer_text(lines), *end; (end = strchr(line, '\n')); line = end + 1)
+        rg_notice(context, "%.*s", (int)(end - line), line);
+}
+
+/* Changes and builds the builder's description. */
+static rg_vehicle *build(rg_builder builder, change_list changes, rg_error *err)
+{
+    bool ok = true;
     for (size_t i = 0; ok && i < changes.count; i++)
-        ok = rg_description_change(&description, changes.items[i], err);
-    ok = ok && (builder.vehicle = rg_alloc(1, sizeof(rg_vehicle), err)) &&
-         rg_vehicle_build(&builder, err);
-    rg_description_free(&description);
-    if (!ok)
-        rg_vehicle_free(builder.vehicle);
-    return ok ? builder.vehicle : NULL;
+        ok =
+            wheel_names(changes.items[i])
+                ? builder.description->lines ||
+                      rg_fail_usage(err, "wheels can be named only in a URDF file, which %s is not",
+                                    builder.description->name)
+                : rg_description_change(builder.description, changes.items[i], err);
+    if (ok && (builder.vehicle = rg_alloc(1, sizeof(rg_vehicle), err)) &&
+        rg_vehicle_build(&builder, err))
+        return builder.vehicle;
+    rg_vehicle_free(builder.vehicle);
+    return NULL;
 }
 
 rg_vehicle *rg_vehicle_vary(const rg_vehicle *vehicle, const char *const *changes,
                             size_t change_count, rg_error *err)
 {
-    rg_input input;
-    rg_context silent = {0};
-    rg_input_open_memory(&input, &silent, vehicle->description_name, vehicle->description,
-                         strlen(vehicle->description));
-    return build((rg_builder){.earlier = vehicle}, &input, NULL,
-                 (change_list){changes, change_count}, err);
+    rg_description description;
+    rg_vehicle *varied = rg_description_reread(&description, vehicle, err)
+                             ? build((rg_builder){&description, .earlier = vehicle},
+                                     (change_list){changes, change_count}, err)
+                             : NULL;
+    rg_description_free(&description);
+    return varied;
+}
+
+static rg_vehicle *read_description(rg_input *input, const char *path, const size_t *lines,
+                                    change_list changes, rg_error *err)
+{
+    rg_description description;
+    rg_vehicle *vehicle = rg_description_read(&description, input, lines, err)
+                              ? build((rg_builder){&description, .path = path}, changes, err)
+                              : NULL;
+    if (vehicle)
+        give_notices(input->context, &description.warnings);
+    rg_description_free(&description);
+    return vehicle;
+}
+
+static rg_vehicle *read_urdf(rg_input *input, change_list changes, rg_error *err)
+{
+    const char *wheels = NULL;
+    for (size_t i = 0; i < changes.count; i++)
+        if (wheel_names(changes.items[i]))
+            wheels = wheel_names(changes.items[i]);
+    rg_urdf urdf;
+    rg_vehicle *vehicle = NULL;
+    if (rg_urdf_read(&urdf, input, err) && rg_urdf_find_roles(&urdf, wheels, err) &&
+        rg_urdf_describe(&urdf, err)) {
+        rg_input text;
+        rg_input_open_memory(&text, input->context, input->name, urdf.text.bytes, urdf.text.size);
+        vehicle = read_description(&text, input->path, urdf.lines, changes, err);
+    }
+    if (vehicle)
+        give_notices(input->context, &urdf.notices);
+    rg_urdf_free(&urdf);
+    return vehicle;
 }
 
 static rg_vehicle *read_stored(rg_input *input, change_list changes, rg_error *err)
@@ -66,7 +117,9 @@ rg_vehicle *rg_vehicle_read(rg_input *input, const char *const *changes, size_t 
     const change_list list = {changes, change_count};
     if (rg_input_is_hdf5(input))
         return read_stored(input, list, err);
-    return build((rg_builder){.path = input->path}, input, NULL, list, err);
+    if (rg_input_is_xml(input))
+        return read_urdf(input, list, err);
+    return read_description(input, input->path, NULL, list, err);
 }
 
 rg_vehicle *rg_vehicle_load(rg_context *context, const char *name, const char *const *changes,

@@ -95,6 +95,9 @@ typedef struct {
     rg_arena arena;
 } rg_vehicle;
 
+/* Starts a change that names a URDF file's wheels, by link or joint, between commas or spaces. */
+#define RG_URDF_WHEELS "urdf.wheels="
+
 /* From a description, a URDF file or a stored vehicle, told apart by content. Each of `changes` is
  * "section.key=value". */
 rg_vehicle *rg_vehicle_read(rg_input *input, const char *const *changes, size_t change_count,

@@ -36,8 +36,8 @@ static bool add_rim(const wheel_plan *plan, rg_mesh *mesh, rg_error *err)
 {
     const double r = plan->shape.radius_m, z = plan->shape.width_m / 2, t = plan->thickness_m;
     const double lip = r - t - FLANGE_SHARE * r;
-    const rg_point outline[] = {{lip, -z},    {r, -z},        {r, z},         {lip, z},
-                                {lip, z - t}, {r - t, z - t}, {r - t, t - z}, {lip, t - z}};
+    const rg_vec2 outline[] = {{lip, -z},    {r, -z},        {r, z},         {lip, z},
+                               {lip, z - t}, {r - t, z - t}, {r - t, t - z}, {lip, t - z}};
     return rg_mesh_add_lathe(mesh, outline, RG_COUNT(outline), RIM_SEGMENTS, err);
 }
 
