@@ -244,6 +244,12 @@ parameters() {
         calibrate --soil GRC-1 | every_row 'abs(n("n0") - 0.9) < 0.003 && abs(n("friction_deg") - 30) < 0.1'
 }
 
+@test "a long record gives back its soil too" {
+    wheelsolve --soil GRC-1 --n0 0.9 --friction 30 --wheel viper --slip 0:0.6:0.002 --load 90,180 |
+        calibrate --soil GRC-1 |
+        every_row 'n("fit_points") == 602 && abs(n("n0") - 0.9) < 0.001 && abs(n("friction_deg") - 30) < 0.01'
+}
+
 @test "a constant measurement is named, and one of zeros left out" {
     run --separate-stderr calibrate - < <(ding | edit '$12 = 0')
     [[ $stderr == *'the measured torque is constant at 0, so the fit leaves it out'* ]]

@@ -6,12 +6,36 @@
 #include <gsl/gsl_randist.h>
 #include <stdlib.h>
 
-enum { MAX_REWEIGHINGS = 12 };
+enum { MAX_REWEIGHINGS = 12, MOST_SEARCHED = 1000 };
 
 #define FIT_TOLERANCE 1e-9
 #define NOISE_SETTLED 0.02    /* e-folds */
 #define POOR_FIT 3            /* times the usual noise */
 #define SAMPLE_TOLERANCE 0.02 /* of one residual's share of the cost */
+
+/* A part of a long record finds the right valley as well as all of it. The part is random, as
+ * every k-th row may be of one plate or one load. */
+static bool search(rg_problem *problem, rg_error *err)
+{
+    rg_problem part = *problem;
+    rg_observation *kept = rg_alloc(MOST_SEARCHED, sizeof *kept, err);
+    if (!kept)
+        return false;
+    if (problem->observation_count > MOST_SEARCHED) {
+        uint64_t stream = 0;
+        for (size_t i = 0; i < MOST_SEARCHED; i++) {
+            double place = ((double)i + rg_random(&stream)) / MOST_SEARCHED;
+            kept[i] =
+                problem->observations[(size_t)(place * (double)(problem->observation_count - 1))];
+        }
+        part.observations = kept;
+        part.observation_count = MOST_SEARCHED;
+    }
+    const rg_lsq lsq = rg_problem_lsq(&part);
+    bool ok = rg_lsq_search(&lsq, &problem->best, err);
+    free(kept);
+    return ok;
+}
 
 /* A prior needs the noise, to be weighed against the data; so does a choice of parameters. */
 static bool solve(rg_problem *problem, bool reweigh, rg_error *err)
@@ -19,7 +43,7 @@ static bool solve(rg_problem *problem, bool reweigh, rg_error *err)
     const rg_lsq lsq = rg_problem_lsq(problem);
     for (size_t j = 0; j < problem->unknown_count; j++)
         problem->best.x[j] = problem->unknowns[j].start;
-    bool ok = rg_lsq_search(&lsq, FIT_TOLERANCE, &problem->best, err);
+    bool ok = search(problem, err) && rg_lsq_descend(&lsq, FIT_TOLERANCE, &problem->best, err);
     double change = reweigh ? INFINITY : 0;
     for (int i = 0; ok && change > NOISE_SETTLED && i < MAX_REWEIGHINGS; i++)
         ok = rg_problem_reweigh(problem, &change, err) &&

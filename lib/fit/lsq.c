@@ -202,7 +202,7 @@ static bool probe(const rg_lsq *lsq, rg_lsq_point *best, size_t count, rg_error 
     return ok;
 }
 
-bool rg_lsq_search(const rg_lsq *lsq, double tolerance, rg_lsq_point *point, rg_error *err)
+bool rg_lsq_search(const rg_lsq *lsq, rg_lsq_point *point, rg_error *err)
 {
     rg_gsl_return_errors();
     rg_lsq_point starts[DESCENTS] = {*point};
@@ -220,7 +220,7 @@ bool rg_lsq_search(const rg_lsq *lsq, double tolerance, rg_lsq_point *point, rg_
     for (size_t i = 1; i < DESCENTS; i++)
         if (starts[i].cost < (1 - ROUGH_TOLERANCE) * point->cost - NEGLIGIBLE_COST)
             *point = starts[i];
-    return rg_lsq_descend(lsq, tolerance, point, err);
+    return true;
 }
 
 bool rg_lsq_jacobian(const rg_lsq *lsq, const double *x, double *jacobian, rg_error *err)

@@ -24,9 +24,9 @@ typedef struct {
  * ends on a bound is exactly 0 or 1. */
 bool rg_lsq_descend(const rg_lsq *lsq, double tolerance, rg_lsq_point *point, rg_error *err);
 
-/* The same from `point` and from the best of many places all over the box. Among minima that are
- * equally good, that of `point` wins. */
-bool rg_lsq_search(const rg_lsq *lsq, double tolerance, rg_lsq_point *point, rg_error *err);
+/* Descends roughly from `point` and from the best of many places all over the box, and keeps the
+ * lowest. Among minima that are equally good, that of `point` wins. */
+bool rg_lsq_search(const rg_lsq *lsq, rg_lsq_point *point, rg_error *err);
 
 /* By central differences; a row per residual. */
 bool rg_lsq_jacobian(const rg_lsq *lsq, const double *x, double *jacobian, rg_error *err);

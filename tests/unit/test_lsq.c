@@ -58,7 +58,7 @@ TEST(search_leaves_the_local_minimum_that_a_descent_stays_in)
     rg_lsq_point point = descend(&lsq, 0.02, 0.5);
     assert_between(point.cost, 0.5, 1);
     rg_error err;
-    assert_ok(rg_lsq_search(&lsq, 1e-12, &point, &err), err);
+    assert_ok(rg_lsq_search(&lsq, &point, &err), err);
     assert_near(point.x[0], 0.8, 1e-6);
 }
 
@@ -72,7 +72,7 @@ TEST(what_the_residuals_leave_open_stays_near_its_start)
 {
     rg_lsq_point point = {{0.1, 0.6}};
     rg_error err;
-    assert_ok(rg_lsq_search(&(rg_lsq){2, 1, sum_only}, 1e-12, &point, &err), err);
+    assert_ok(rg_lsq_search(&(rg_lsq){2, 1, sum_only}, &point, &err), err);
     assert_near(point.x[0] + point.x[1], 0.8, 1e-9);
     assert_near(point.x[0], 0.15, 0.05);
 }
