@@ -23,12 +23,12 @@ $(SLOPE_RUNS): $(DATA)/slope-tests.csv $(FIGURES)/calibration-slope-soil.csv $(B
 $(FIGURES)/calibration-slope.csv: $(SLOPE_RUNS) $(PIPELINES)/calibration-slope.awk
 	awk -f $(PIPELINES)/calibration-slope.awk $(SLOPE_RUNS) >$@
 
-MGRU3_CURVE = $(BIN)/vehsim --vehicle mgru3 --gravity 9.81 --grade 0:31:0.25 --steady --quiet
+SLOPE_CURVE := --vehicle mgru3 --gravity 9.81 --grade 0:31:0.25 --steady --quiet
 $(WORK)/calibration-slope-curves.csv: $(FIGURES)/calibration-slope-soil.csv $(BIN)/vehsim | $(WORK)
-	$(MGRU3_CURVE) --soil GRC-1,$< -o $@
+	$(BIN)/vehsim --soil GRC-1,$< $(SLOPE_CURVE) -o $@
 
 $(WORK)/calibration-slope-samples.csv: $(DATA)/slope-tests.csv $(BIN)/calibrate $(BIN)/vehsim | $(WORK)
-	$(BIN)/calibrate $< --holdout campaign=2021 --samples 40 | $(MGRU3_CURVE) --soil - -o $@
+	$(BIN)/calibrate $< --holdout campaign=2021 --samples 40 | $(BIN)/vehsim --soil - $(SLOPE_CURVE) -o $@
 
 $(FIGURES)/calibration-slope.png: $(DATA)/slope-tests.csv \
     $(addprefix $(WORK)/calibration-slope-,curves.csv samples.csv fitted-from-rest.csv) \
