@@ -38,8 +38,8 @@ bool rg_jobs_run(rg_job *job, void *user, size_t count, const rg_context *contex
 static bool check_fit(const rg_series *series, rg_error *err)
 {
     for (size_t i = 0; i < series->training_count; i++) {
-        const rg_point *point = series->training[i];
-        if (!rg_point_check(point, &series->fit.soil, err))
+        const rg_test_point *point = series->training[i];
+        if (!rg_test_point_check(point, &series->fit.soil, err))
             return rg_fail_at(err, "%s:%zu", point->file, point->line);
     }
     return true;
@@ -106,9 +106,9 @@ typedef struct {
 static bool fold_job(void *user, size_t index, rg_error *err)
 {
     const folds *f = user;
-    const rg_point *left_out = f->series->points[index];
+    const rg_test_point *left_out = f->series->points[index];
     rg_series rest = {.label = f->series->label,
-                      .training = rg_alloc(f->series->count, sizeof(rg_point *), err)};
+                      .training = rg_alloc(f->series->count, sizeof(rg_test_point *), err)};
     if (!rest.training)
         return false;
     for (size_t i = 0; i < f->series->count; i++)
@@ -117,7 +117,7 @@ static bool fold_job(void *user, size_t index, rg_error *err)
     bool ok = fit_series(&rest, f->settings, err) ||
               rg_fail_at(err, "without %s:%zu", left_out->file, left_out->line);
     if (ok)
-        f->predictions[index] = rg_point_predict(left_out, &rest.fit.soil);
+        f->predictions[index] = rg_test_point_predict(left_out, &rest.fit.soil);
     rg_fit_free(&rest.fit);
     free(rest.training);
     return ok;
@@ -128,7 +128,7 @@ bool rg_calibration_predict(const rg_calibration *calibration, const rg_series *
 {
     if (calibration->settings.holdout.kind != RG_HOLDOUT_LOO) {
         for (size_t i = 0; i < series->count; i++)
-            predictions[i] = rg_point_predict(series->points[i], &series->fit.soil);
+            predictions[i] = rg_test_point_predict(series->points[i], &series->fit.soil);
         return true;
     }
     if (series->count > MAX_LOO_POINTS)

@@ -8,7 +8,7 @@
 
 typedef enum {
     RG_HOLDOUT_NONE,
-    RG_HOLDOUT_ALTERNATE, /* every second point, in the order of rg_point_abscissa() */
+    RG_HOLDOUT_ALTERNATE, /* every second point, in the order of rg_test_point_abscissa() */
     RG_HOLDOUT_LOO,       /* each point in turn, when scoring; the soil itself has them all */
     RG_HOLDOUT_MARKED,    /* the points that say so */
 } rg_holdout_kind;
@@ -33,10 +33,10 @@ typedef struct {
 typedef struct {
     const char *label; /* NULL if the points have none, or differ */
     const char *name;  /* of its fitted soil */
-    const rg_point **points, **training;
+    const rg_test_point **points, **training;
     size_t count, training_count;
     rg_fit_start start;
-    const rg_point *origin; /* the point whose soil that is */
+    const rg_test_point *origin; /* the point whose soil that is */
     rg_fit fit;
 } rg_series;
 

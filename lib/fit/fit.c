@@ -114,8 +114,8 @@ static void describe(rg_fit *fit)
     for (size_t i = 0; i < problem->observation_count; i++) {
         const rg_observation *o = &problem->observations[i];
         if (i == 0 || o->point != o[-1].point) {
-            started = rg_point_predict(o->point, &problem->start);
-            fitted = rg_point_predict(o->point, &fit->soil);
+            started = rg_test_point_predict(o->point, &problem->start);
+            fitted = rg_test_point_predict(o->point, &fit->soil);
             fit->unsolved += !fitted.solved;
         }
         double measured = o->point->measured[o->measure];
@@ -128,7 +128,7 @@ static void describe(rg_fit *fit)
             fit->worsened |= RG_SET_OF(m);
 }
 
-bool rg_fit_soil(rg_fit *fit, const rg_point *const *points, size_t count,
+bool rg_fit_soil(rg_fit *fit, const rg_test_point *const *points, size_t count,
                  const rg_fit_start *start, const rg_recipe *recipe, rg_error *err)
 {
     *fit = (rg_fit){.prior = isnan(recipe->prior) ? !recipe->parameters : recipe->prior};

@@ -32,7 +32,7 @@ typedef struct {
 
 /* Sees nothing but `points`, whose targets must outlive the fit. Threads may fit at once. The fit
  * is to be freed even after a failure. */
-bool rg_fit_soil(rg_fit *fit, const rg_point *const *points, size_t count,
+bool rg_fit_soil(rg_fit *fit, const rg_test_point *const *points, size_t count,
                  const rg_fit_start *start, const rg_recipe *recipe, rg_error *err);
 
 /* A soil drawn from the fit's uncertainty; the same for the same `seed` and `index`. Threads may

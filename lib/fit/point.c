@@ -11,7 +11,7 @@ const char *const rg_measure_names[] = {"pull", "side",     "sinkage",      "tor
 const char *const rg_measure_columns[] = {"pull_N", "side_N",      "sinkage_m",       "torque_Nm",
                                           "slip",   "pressure_Pa", "shear_stress_Pa", NULL};
 
-static bool predict_wheel(const rg_point *point, const rg_soil *soil, rg_prediction *p,
+static bool predict_wheel(const rg_test_point *point, const rg_soil *soil, rg_prediction *p,
                           rg_error *err)
 {
     rg_wheel_case item = point->wheel;
@@ -28,7 +28,7 @@ static bool predict_wheel(const rg_point *point, const rg_soil *soil, rg_predict
     return true;
 }
 
-static bool predict_slope(const rg_point *point, const rg_soil *soil, rg_prediction *p,
+static bool predict_slope(const rg_test_point *point, const rg_soil *soil, rg_prediction *p,
                           rg_error *err)
 {
     const rg_slope_test *test = &point->slope;
@@ -48,7 +48,8 @@ static bool predict_slope(const rg_point *point, const rg_soil *soil, rg_predict
     return true;
 }
 
-static bool predict(const rg_point *point, const rg_soil *soil, rg_prediction *p, rg_error *err)
+static bool predict(const rg_test_point *point, const rg_soil *soil, rg_prediction *p,
+                    rg_error *err)
 {
     *p = (rg_prediction){0};
     for (size_t m = 0; m < RG_MEASURE_COUNT; m++)
@@ -70,7 +71,7 @@ static bool predict(const rg_point *point, const rg_soil *soil, rg_prediction *p
     }
 }
 
-rg_prediction rg_point_predict(const rg_point *point, const rg_soil *soil)
+rg_prediction rg_test_point_predict(const rg_test_point *point, const rg_soil *soil)
 {
     rg_prediction prediction;
     rg_error no_sense;
@@ -78,13 +79,13 @@ rg_prediction rg_point_predict(const rg_point *point, const rg_soil *soil)
     return prediction;
 }
 
-bool rg_point_check(const rg_point *point, const rg_soil *soil, rg_error *err)
+bool rg_test_point_check(const rg_test_point *point, const rg_soil *soil, rg_error *err)
 {
     rg_prediction prediction;
     return predict(point, soil, &prediction, err);
 }
 
-double rg_point_abscissa(const rg_point *point)
+double rg_test_point_abscissa(const rg_test_point *point)
 {
     switch (point->kind) {
     case RG_TEST_WHEEL:

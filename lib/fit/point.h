@@ -64,7 +64,7 @@ typedef struct {
     const char *file;
     size_t line;
     bool held_out;
-} rg_point;
+} rg_test_point;
 
 /* A case with no answer still has values, so that no fit gains by losing points: a buried wheel's
  * are those at its axle, and a rover that cannot climb has a slip of 1. */
@@ -74,12 +74,12 @@ typedef struct {
     double shortfall; /* how far it is from having an answer, from 0 to about 1 */
 } rg_prediction;
 
-rg_prediction rg_point_predict(const rg_point *point, const rg_soil *soil);
+rg_prediction rg_test_point_predict(const rg_test_point *point, const rg_soil *soil);
 
 /* Fails, saying why, where that prediction's values would be NAN. */
-bool rg_point_check(const rg_point *point, const rg_soil *soil, rg_error *err);
+bool rg_test_point_check(const rg_test_point *point, const rg_soil *soil, rg_error *err);
 
 /* What its test varies: slip, grade, sinkage, or displacement (normal stress on an envelope). */
-double rg_point_abscissa(const rg_point *point);
+double rg_test_point_abscissa(const rg_test_point *point);
 
 #endif

@@ -64,13 +64,13 @@ static bool add_point(reading *r, const rg_case *item, rg_error *err)
 {
     rg_points *points = r->points;
     const rg_test_row *row = item->record;
-    const rg_point *last = points->count ? &points->items[points->count - 1] : NULL;
+    const rg_test_point *last = points->count ? &points->items[points->count - 1] : NULL;
     if (last && last->file == r->file && last->line == item->line)
         return rg_fail_usage(err, "the options make several tests of this row: give each option "
                                   "one value, and --soil one soil for each series");
     if (points->count == RG_MAX_POINTS)
         return rg_fail(err, "more than the limit of %d points", RG_MAX_POINTS);
-    rg_point point = {.kind = r->kind, .file = r->file, .line = item->line};
+    rg_test_point point = {.kind = r->kind, .file = r->file, .line = item->line};
     point.held_out =
         r->holdout_column >= 0 && has_value(item->cells[r->holdout_column], r->holdout->value);
     if ((r->kind == RG_TEST_SLOPE &&

@@ -22,7 +22,7 @@ typedef struct {
 
 /* Starts as {0}. */
 typedef struct {
-    rg_point *items;
+    rg_test_point *items;
     size_t count;
     /* Private. */
     size_t capacity;

@@ -15,7 +15,7 @@ double rg_usual_noise(rg_measure measure)
 }
 
 /* Straight ahead the model has no side force, whatever the soil. */
-static bool is_observed(const rg_point *point, size_t measure)
+static bool is_observed(const rg_test_point *point, size_t measure)
 {
     return !isnan(point->measured[measure]) &&
            (measure != RG_MEASURE_SIDE || point->wheel.slip_angle_rad != 0);
@@ -26,7 +26,7 @@ typedef struct {
     double least, most;
 } extent;
 
-static extent extent_of(const rg_point *const *points, size_t count, size_t measure)
+static extent extent_of(const rg_test_point *const *points, size_t count, size_t measure)
 {
     extent e = {0, INFINITY, -INFINITY};
     for (size_t i = 0; i < count; i++) {
@@ -38,7 +38,7 @@ static extent extent_of(const rg_point *const *points, size_t count, size_t meas
     return e;
 }
 
-static double scale_of(const rg_point *point, rg_measure measure, extent all)
+static double scale_of(const rg_test_point *point, rg_measure measure, extent all)
 {
     switch (measure) {
     case RG_MEASURE_PULL:
@@ -77,7 +77,7 @@ static bool choose_measures(const extent *extents, rg_set wanted, rg_fit *fit, r
                    wanted ? " that --against names" : "");
 }
 
-bool rg_problem_observe(rg_problem *problem, const rg_point *const *points, size_t count,
+bool rg_problem_observe(rg_problem *problem, const rg_test_point *const *points, size_t count,
                         rg_set wanted, rg_fit *fit, rg_error *err)
 {
     extent extents[RG_MEASURE_COUNT];
@@ -133,7 +133,7 @@ static void evaluate(const void *user, const double *x, double *residuals)
     for (size_t i = 0; i < count; i++) {
         const rg_observation *o = &problem->observations[i];
         if (i == 0 || o->point != o[-1].point)
-            prediction = rg_point_predict(o->point, &soil);
+            prediction = rg_test_point_predict(o->point, &soil);
         residuals[i] = miss_of(o, &prediction) / problem->noise[o->measure];
     }
     for (size_t j = 0; j < problem->unknown_count; j++)

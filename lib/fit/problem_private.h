@@ -26,7 +26,7 @@ double rg_unknown_value(const rg_unknown *unknown, double x);
 double rg_unknown_slope(const rg_unknown *unknown, double x);
 
 typedef struct {
-    const rg_point *point;
+    const rg_test_point *point;
     rg_measure measure;
     double scale;     /* in the measure's unit */
     double deviation; /* of its residual, as estimated from the fit */
@@ -45,7 +45,7 @@ typedef struct rg_problem {
 } rg_problem;
 
 /* Makes the observations, and fills in the fit's measures and points. */
-bool rg_problem_observe(rg_problem *problem, const rg_point *const *points, size_t count,
+bool rg_problem_observe(rg_problem *problem, const rg_test_point *const *points, size_t count,
                         rg_set wanted, rg_fit *fit, rg_error *err);
 
 rg_lsq rg_problem_lsq(const rg_problem *problem);

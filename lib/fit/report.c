@@ -27,7 +27,7 @@ static bool write_score(const comparison *c, const char *quantity, rg_measure me
 {
     rg_score before = {0}, after = {0};
     for (size_t i = 0; i < c->series->count; i++) {
-        const rg_point *point = c->series->points[i];
+        const rg_test_point *point = c->series->points[i];
         double measured = point->measured[measure];
         if (!is_scored(c, i) || isnan(measured))
             continue;
@@ -73,7 +73,7 @@ static bool write_scores(const comparison *c, rg_writer *writer, rg_error *err)
 static bool write_values(const comparison *c, rg_writer *writer, rg_error *err)
 {
     for (size_t i = 0; i < c->series->count; i++) {
-        const rg_point *point = c->series->points[i];
+        const rg_test_point *point = c->series->points[i];
         for (size_t m = 0; m < RG_MEASURE_COUNT; m++) {
             const rg_cell cells[] = {
                 rg_cell_text(point->series ? point->series : rg_series_title(c->series)),
@@ -107,7 +107,7 @@ static bool compare(const rg_calibration *calibration, const char *const *column
              (c->after = rg_arena_alloc(&arena, series->count, sizeof *c->after, err)) &&
              rg_calibration_predict(calibration, series, to->context, c->after, err);
         for (size_t i = 0; ok && i < series->count; i++)
-            c->before[i] = rg_point_predict(series->points[i], &series->start.soil);
+            c->before[i] = rg_test_point_predict(series->points[i], &series->start.soil);
     }
     rg_writer *writer = NULL;
     ok = ok && (writer = rg_writer_open(to, columns, count, err));

@@ -206,7 +206,7 @@ bool rg_test_settle(rg_test_kind kind, rg_cases *cases, const rg_case_spec *spec
     }
 }
 
-static bool convert_wheel(const rg_test_row *row, rg_point *point, rg_error *err)
+static bool convert_wheel(const rg_test_row *row, rg_test_point *point, rg_error *err)
 {
     const rg_wheel_case *item = &row->wheel;
     point->wheel = *item;
@@ -221,7 +221,7 @@ static bool convert_wheel(const rg_test_row *row, rg_point *point, rg_error *err
                         &point->wheel.slip, err);
 }
 
-static bool convert_slope(const rg_test_row *row, rg_point *point, rg_error *err)
+static bool convert_slope(const rg_test_row *row, rg_test_point *point, rg_error *err)
 {
     const rg_vehicle *vehicle = point->slope.vehicle;
     point->slope = (rg_slope_test){vehicle, row->wheel.model, row->shear_carry, row->grade_rad,
@@ -235,7 +235,7 @@ static bool convert_slope(const rg_test_row *row, rg_point *point, rg_error *err
                         row->measured_slip, &point->measured[RG_MEASURE_SLIP], err);
 }
 
-static bool convert_plate(const rg_test_row *row, rg_point *point, rg_error *err)
+static bool convert_plate(const rg_test_row *row, rg_test_point *point, rg_error *err)
 {
     double width_m = row->plate_width_m, length_m = row->plate_length_m;
     double radius_m = isnan(row->plate_radius_m) ? row->plate_diameter_m / 2 : row->plate_radius_m;
@@ -251,7 +251,7 @@ static bool convert_plate(const rg_test_row *row, rg_point *point, rg_error *err
     return true;
 }
 
-bool rg_test_convert(const rg_test_row *row, rg_point *point, rg_error *err)
+bool rg_test_convert(const rg_test_row *row, rg_test_point *point, rg_error *err)
 {
     point->soil = row->wheel.soil;
     point->gravity_m_s2 = row->wheel.gravity_m_s2;

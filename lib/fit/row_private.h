@@ -23,6 +23,6 @@ bool rg_test_settle(rg_test_kind kind, rg_cases *cases, const rg_case_spec *spec
 
 /* Fills in the test, its measurements and its soil. `point` comes with its kind, and for a slope
  * test its vehicle. */
-bool rg_test_convert(const rg_test_row *row, rg_point *point, rg_error *err);
+bool rg_test_convert(const rg_test_row *row, rg_test_point *point, rg_error *err);
 
 #endif

@@ -53,7 +53,7 @@ static bool assign(rg_calibration *c, const rg_points *points, size_t *homes, rg
     return true;
 }
 
-static int compare_tests(const rg_point *a, const rg_point *b)
+static int compare_tests(const rg_test_point *a, const rg_test_point *b)
 {
     int order = strcmp(a->series ? a->series : "", b->series ? b->series : "");
     return order ? order : (int)a->kind - (int)b->kind;
@@ -62,8 +62,8 @@ static int compare_tests(const rg_point *a, const rg_point *b)
 /* Ties keep the order of their rows. */
 static int compare_points(const void *first, const void *second)
 {
-    const rg_point *a = *(rg_point *const *)first, *b = *(rg_point *const *)second;
-    double x = rg_point_abscissa(a), y = rg_point_abscissa(b);
+    const rg_test_point *a = *(rg_test_point *const *)first, *b = *(rg_test_point *const *)second;
+    double x = rg_test_point_abscissa(a), y = rg_test_point_abscissa(b);
     int order = compare_tests(a, b);
     return order ? order : x != y ? (x > y) - (x < y) : (a > b) - (a < b);
 }
@@ -71,12 +71,12 @@ static int compare_points(const void *first, const void *second)
 /* Within each series and kind of test, pooled or not. */
 static bool hold_alternate(rg_points *points, rg_error *err)
 {
-    rg_point **sorted = rg_alloc(points->count, sizeof(rg_point *), err);
+    rg_test_point **sorted = rg_alloc(points->count, sizeof(rg_test_point *), err);
     if (!sorted)
         return false;
     for (size_t i = 0; i < points->count; i++)
         sorted[i] = &points->items[i];
-    qsort(sorted, points->count, sizeof(rg_point *), compare_points);
+    qsort(sorted, points->count, sizeof(rg_test_point *), compare_points);
     for (size_t i = 0; i < points->count; i++)
         sorted[i]->held_out =
             i > 0 && compare_tests(sorted[i - 1], sorted[i]) == 0 && !sorted[i - 1]->held_out;
@@ -93,7 +93,7 @@ bool rg_series_split(rg_calibration *c, rg_points *points, rg_error *err)
         (c->settings.holdout.kind == RG_HOLDOUT_ALTERNATE && !hold_alternate(points, err)))
         return false;
     for (rg_series *s = c->series; s < c->series + c->count; s++) {
-        if (!(s->points = rg_arena_alloc(&c->arena, 2 * s->count, sizeof(rg_point *), err)))
+        if (!(s->points = rg_arena_alloc(&c->arena, 2 * s->count, sizeof(rg_test_point *), err)))
             return false;
         s->training = s->points + s->count;
         s->count = 0;
@@ -117,7 +117,7 @@ static rg_set gaps_in(const rg_soil *soil)
 }
 
 /* The first training point that has a whole soil other than `soil`, which may be NULL. */
-static const rg_point *other_start(const rg_series *series, const rg_soil *soil)
+static const rg_test_point *other_start(const rg_series *series, const rg_soil *soil)
 {
     for (size_t i = 0; i < series->training_count; i++) {
         const rg_soil *own = &series->training[i]->soil;
@@ -133,7 +133,7 @@ static const rg_point *other_start(const rg_series *series, const rg_soil *soil)
 /* A wheel or a rover feels every parameter, so a guess at the others would spoil those fitted. */
 static bool guess_gaps(rg_series *series, rg_error *err)
 {
-    const rg_point *origin = series->origin;
+    const rg_test_point *origin = series->origin;
     rg_context silent = {0};
     rg_soil stand_in;
     bool direct = false;
@@ -161,12 +161,12 @@ bool rg_series_find_start(rg_series *series, bool pooled, rg_error *err)
         return rg_fail(err, "%.80s: no point is left to fit once some are held out%s",
                        rg_series_title(series),
                        pooled || !series->label ? "" : "; --pool fits other series to predict it");
-    const rg_point *whole = other_start(series, NULL);
+    const rg_test_point *whole = other_start(series, NULL);
     series->origin = whole ? whole : series->training[0];
     series->start = (rg_fit_start){series->origin->soil, gaps_in(&series->origin->soil)};
     if (!whole)
         return guess_gaps(series, err);
-    const rg_point *other = pooled ? NULL : other_start(series, &whole->soil);
+    const rg_test_point *other = pooled ? NULL : other_start(series, &whole->soil);
     return !other || rg_fail(err,
                              "%s:%zu: has another soil than line %zu of its series: give it a "
                              "series of its own, or give --soil or --pool",

@@ -10,7 +10,7 @@
 enum { MOST_POINTS = 24 };
 
 typedef struct {
-    rg_point points[MOST_POINTS];
+    rg_test_point points[MOST_POINTS];
     size_t count;
     const char *parameters;                /* in which the truth differs from the start */
     bool by_default;                       /* else they are named */
@@ -18,9 +18,9 @@ typedef struct {
     double noise_shares[RG_MEASURE_COUNT]; /* of the reading */
 } experiment;
 
-static rg_point *add_point(experiment *e, rg_test_kind kind)
+static rg_test_point *add_point(experiment *e, rg_test_kind kind)
 {
-    e->points[e->count] = (rg_point){.kind = kind, .gravity_m_s2 = RG_EARTH_GRAVITY_M_S2};
+    e->points[e->count] = (rg_test_point){.kind = kind, .gravity_m_s2 = RG_EARTH_GRAVITY_M_S2};
     return &e->points[e->count++];
 }
 
@@ -100,9 +100,9 @@ static question question_of(const experiment *e)
 /* Makes the measurements, with `loudness` times the experiment's noise, and fits them. */
 static rg_fit run_trial(experiment *e, const question *q, double loudness, uint64_t *seed)
 {
-    const rg_point *points[MOST_POINTS];
+    const rg_test_point *points[MOST_POINTS];
     for (size_t i = 0; i < e->count; i++) {
-        rg_prediction exact = rg_point_predict(points[i] = &e->points[i], &q->truth);
+        rg_prediction exact = rg_test_point_predict(points[i] = &e->points[i], &q->truth);
         assert_true(exact.solved);
         for (size_t m = 0; m < RG_MEASURE_COUNT; m++) {
             double noise = e->noise[m] + e->noise_shares[m] * exact.values[m];
