@@ -183,13 +183,18 @@ typedef struct {
     bool stops;
 } leg_view;
 
-static leg_view view_leg(const rg_follower *follower, rg_place place)
+static leg_view view_line(rg_waypoint from, rg_waypoint to, rg_place place)
 {
-    const rg_waypoint *to = &follower->route->waypoints[follower->target];
-    leg_view leg = {bearing_rad(follower->from, *to), rg_waypoint_distance_m(follower->from, *to)};
-    double east_m = to->x_m - place.x_m, north_m = to->y_m - place.y_m;
+    leg_view leg = {bearing_rad(from, to), rg_waypoint_distance_m(from, to)};
+    double east_m = to.x_m - place.x_m, north_m = to.y_m - place.y_m;
     leg.ahead_m = east_m * cos(leg.bearing_rad) + north_m * sin(leg.bearing_rad);
     leg.offset_m = east_m * sin(leg.bearing_rad) - north_m * cos(leg.bearing_rad);
+    return leg;
+}
+
+static leg_view view_leg(const rg_follower *follower, rg_place place)
+{
+    leg_view leg = view_line(follower->from, follower->route->waypoints[follower->target], place);
     leg.stops = stops_at(follower, follower->target);
     leg.lead_m =
         leg.stops
@@ -201,14 +206,33 @@ static leg_view view_leg(const rg_follower *follower, rg_place place)
 
 static void take_next_leg(rg_follower *follower, const leg_view *done)
 {
+    follower->before = follower->from;
     follower->from = follower->route->waypoints[follower->target++];
-    follower->leg++;
+    follower->rounding = !done->stops;
+    follower->legs_done++;
     follower->legs_m += done->length_m;
     follower->best_m = INFINITY;
     if (done->stops) {
         follower->spinning = true;
         follower->drift_m = 0;
     }
+}
+
+/* It steers for the next leg before it reaches a corner, but is on the last until halfway round. */
+static void report_progress(rg_follower *follower, leg_view leg, rg_place place)
+{
+    double behind_m = follower->legs_m;
+    if (follower->rounding) {
+        leg_view last = view_line(follower->before, follower->from, place);
+        follower->rounding = last.ahead_m > leg.length_m - leg.ahead_m;
+        if (follower->rounding) {
+            behind_m -= last.length_m;
+            leg = last;
+        }
+    }
+    follower->leg = follower->legs_done + !follower->rounding;
+    follower->along_m = behind_m + rg_clamp(leg.length_m - leg.ahead_m, 0, leg.length_m);
+    follower->offset_m = leg.offset_m;
 }
 
 /* The share of full speed from which `left_m` is enough to stop. */
@@ -266,8 +290,7 @@ rg_run_status rg_follower_steer(rg_follower *follower, double time_s, rg_place p
         take_next_leg(follower, &leg);
         leg = view_leg(follower, place);
     }
-    follower->along_m = follower->legs_m + rg_clamp(leg.length_m - leg.ahead_m, 0, leg.length_m);
-    follower->offset_m = leg.offset_m;
+    report_progress(follower, leg, place);
     *command = (rg_command){0};
     if (leg.ahead_m <= leg.lead_m && fabs(leg.offset_m) <= follower->size_m / 2)
         return RG_RUN_ARRIVED;

@@ -29,19 +29,20 @@ double rg_route_length_m(const rg_route *route, rg_place start);
 /* Seconds between two calls of rg_follower_steer(), at most. */
 #define RG_FOLLOWER_PERIOD_S 0.1
 
+/* In a corner that it rounds, the leg is the nearer of the two. */
 typedef struct {
     size_t leg;      /* from 1; the way from a start that is no waypoint counts as one */
     double along_m;  /* the route behind it */
     double offset_m; /* to the left of its leg */
     /* Private. */
     const rg_route *route;
-    size_t target;
-    rg_waypoint from;
+    size_t target, legs_done;
+    rg_waypoint from, before;
     rg_place last;
     double speed_m_s, size_m, turn_radius_m, braking_m, patience_s;
     double legs_m; /* those that are done */
     double drift_m;
-    bool spinning;
+    bool spinning, rounding;
     double best_m, best_time_s; /* the least that it has had left to do, on this leg */
 } rg_follower;
 
