@@ -1,0 +1,86 @@
+# Can the rover get from here to there, and at what slip and energy? A drive along a route, as a
+# table per leg, a profile, and a track over a map of slip. For a map and a route of your own:
+#   make traverse DEM=map.tif ROUTE=route.csv [WINDOW=X0,Y0,X1,Y1] [SITE=rocks.ini] [FIGURES=mine]
+# VEHICLE, SOIL, SPEED, CELL (of the slip map, in metres) and sitegen's PIXEL_SIZE may be given too.
+
+DEM :=
+SITE := $(if $(DEM),,$(DATA)/sites/uplands.ini)
+ROUTE := $(if $(DEM),,$(DATA)/routes/uplands.csv)
+WINDOW :=
+CELL :=
+PIXEL_SIZE :=
+VEHICLE := viper
+SOIL := GRC-1
+SPEED := 0.1
+
+TRAVERSE := $(FIGURES)/traverse.csv $(FIGURES)/traverse-profile.png $(FIGURES)/traverse-map.png \
+    $(WORK)/traverse-slip.tif
+TABLES += $(TRAVERSE)
+
+.PHONY: traverse
+traverse: $(TRAVERSE) ## drive a route; DEM=map.tif ROUTE=route.csv for your own
+
+# A user's text as one word for the shell; as an option, if there is any; and as a prerequisite, if
+# it names a file.
+quoted = '$(subst ','\'',$1)'
+option = $(if $2,--$1=$(call quoted,$2))
+if_file = $(if $(wildcard $(subst $() ,\ ,$1)),$(subst $() ,\ ,$1))
+
+# Other choices must remake everything, even if their files are older.
+TRAVERSE_CHOICES := $(DEM)|$(SITE)|$(ROUTE)|$(WINDOW)|$(CELL)|$(PIXEL_SIZE)|$(VEHICLE)|$(SOIL)|$(SPEED)
+ifneq ($(file <$(WORK)/traverse-choices),$(TRAVERSE_CHOICES))
+.PHONY: $(WORK)/traverse-choices
+endif
+$(WORK)/traverse-choices: | $(WORK)
+	$(if $(ROUTE),,$(error DEM needs a ROUTE too: a table of x_m and y_m on that map))
+	@printf '%s\n' $(call quoted,$(TRAVERSE_CHOICES)) >$@
+
+TRAVERSE_INPUTS := $(WORK)/traverse-site.h5 $(BIN)/vehsim $(call if_file,$(VEHICLE)) \
+    $(call if_file,$(SOIL))
+TRAVERSE_ROVER := $(BIN)/vehsim $(call option,vehicle,$(VEHICLE)) $(call option,speed,$(SPEED))
+
+$(WORK)/traverse-site.h5: $(WORK)/traverse-choices $(BIN)/sitegen $(call if_file,$(DEM)) \
+    $(call if_file,$(SITE))
+	$(BIN)/sitegen $(if $(SITE),$(call quoted,$(SITE))) $(call option,dem,$(DEM)) \
+	    $(call option,window,$(WINDOW)) $(call option,pixel-size,$(PIXEL_SIZE)) -o $@
+
+# The steady solver's answer for each metre of the route. This checks the waypoints, so the rest
+# waits for it.
+$(WORK)/traverse-steady.csv: $(TRAVERSE_INPUTS) $(call if_file,$(ROUTE))
+	$(BIN)/sitegen $< $(call option,route,$(ROUTE)) $(call option,soil,$(SOIL)) -o $(@:.csv=-slopes.csv)
+	$(TRAVERSE_ROVER) --steady --cases $(@:.csv=-slopes.csv) -o $@
+
+$(WORK)/traverse.h5: $(TRAVERSE_INPUTS) $(WORK)/traverse-steady.csv
+	$(TRAVERSE_ROVER) --site $< $(call option,route,$(ROUTE)) $(call option,soil,$(SOIL)) --every 1 -o $@
+
+# With the mean of the wheels' slips added.
+$(WORK)/traverse-series.csv: $(WORK)/traverse.h5
+	$(BIN)/vehsim $< --format csv | awk -F, ' \
+	    NR == 1 { for (i = 1; i <= NF; i++) if ($$i ~ /_slip$$/) at[++n] = i; print $$0 ",slip"; next } \
+	    { slip = 0; for (i = 1; i <= n; i++) slip += $$at[i] / n; print $$0 "," slip }' >$@
+
+$(WORK)/traverse-summary.csv: $(WORK)/traverse.h5
+	$(BIN)/vehsim $< --summary -o $@
+
+$(FIGURES)/traverse.csv: $(PIPELINES)/traverse-legs.awk $(WORK)/traverse-summary.csv \
+    $(WORK)/traverse-steady.csv $(WORK)/traverse-series.csv
+	awk -f $^ >$@
+
+$(FIGURES)/traverse-profile.png: $(WORK)/traverse-series.csv $(WORK)/traverse-steady.csv \
+    $(PIPELINES)/traverse-profile.gp $(PLOTTER)
+	$(call plot,traverse-profile)
+
+# Each cell, climbed by its steepest way.
+$(WORK)/traverse-cells.csv: $(TRAVERSE_INPUTS) | $(WORK)/traverse-steady.csv
+	$(BIN)/sitegen $< --format csv $(call option,cell,$(CELL)) $(call option,soil,$(SOIL)) | \
+	    $(TRAVERSE_ROVER) --steady --cases - -o $@
+
+$(WORK)/traverse-slip.tif: $(WORK)/traverse-cells.csv
+	$(BIN)/sitegen --like $(WORK)/traverse-site.h5 $(call option,cell,$(CELL)) --column slip --fill 1 $< -o $@
+
+$(WORK)/traverse-picture.csv: $(PIPELINES)/traverse-picture.awk $(WORK)/traverse-cells.csv
+	awk -v limit=0.4 -f $^ >$@
+
+$(FIGURES)/traverse-map.png: $(WORK)/traverse-picture.csv $(WORK)/traverse-series.csv \
+    $(WORK)/traverse-steady.csv $(FIGURES)/traverse.csv $(PIPELINES)/traverse-map.gp $(PLOTTER)
+	$(call plot,traverse-map)
