@@ -61,8 +61,10 @@ void rg_balance_start(rg_balance *balance, double *x)
         balance->wheels[i] = (rg_rolling){.load_N = NAN};
     }
     memset(x, 0, balance->count * sizeof *x);
-    rg_vec3 down = rg_normalize(balance->gravity_m_s2);
-    rg_linkage_share_weight(&balance->linkage, wheel_count, down, x + balance->at_loads);
+    /* With no slip there is next to no pull, and so no load moves along the vehicle. */
+    rg_vec3 felt = rg_normalize(balance->gravity_m_s2);
+    felt.x = 0;
+    rg_linkage_share_weight(&balance->linkage, wheel_count, felt, x + balance->at_loads);
 }
 
 rg_vec3 rg_balance_velocity(const rg_balance *balance, const double *x)
@@ -192,21 +194,35 @@ typedef struct {
     rg_vec3 force_N, moment_Nm;
 } wrench;
 
-static void push(wrench *w, rg_vec3 at_m, rg_vec3 force_N)
+static inline void push(wrench *w, rg_vec3 at_m, rg_vec3 force_N)
 {
     w->force_N = rg_add(w->force_N, force_N);
     w->moment_Nm = rg_add(w->moment_Nm, rg_cross(at_m, force_N));
 }
 
-/* Of gravity and the soil, on each body and all that it carries. */
-static void sum_wrenches(const rg_balance *balance, wrench *wrenches)
+/* The soil's force along the way that the vehicle heads, less gravity's. */
+static double spare_pull_N(const rg_balance *balance)
+{
+    double sum_N = balance->facing * balance->linkage.mass_kg * balance->gravity_m_s2.x;
+    for (size_t i = 0; i < balance->vehicle->wheel_count; i++) {
+        const rg_wheel_forces *f = &balance->wheels[i].forces;
+        const rg_vec3 forward = balance->stances[i].forward;
+        sum_N += f->pull_N * forward.x - balance->facing * f->side_N * forward.y;
+    }
+    return sum_N;
+}
+
+/* Of gravity, inertia and the soil, on each body and all that it carries. */
+static void sum_wrenches(const rg_balance *balance, double spare_N, wrench *wrenches)
 {
     const rg_vehicle *v = balance->vehicle;
+    rg_vec3 felt_m_s2 = balance->gravity_m_s2;
+    felt_m_s2.x -= balance->facing * spare_N / balance->linkage.mass_kg;
     for (size_t b = 0; b < v->body_count; b++) {
         const rg_mass *mass = &v->bodies[b].mass;
         wrenches[b] = (wrench){0};
         push(&wrenches[b], rg_pose_apply(balance->poses[b], mass->centre_m),
-             rg_scale(balance->gravity_m_s2, mass->mass_kg));
+             rg_scale(felt_m_s2, mass->mass_kg));
     }
     for (size_t i = 0; i < v->wheel_count; i++) {
         const rg_stance *stance = &balance->stances[i];
@@ -266,7 +282,8 @@ static void find_misses(const rg_balance *balance, double *misses)
     const double per_N = 1 / balance->weight_N, per_m = 1 / linkage->size_m;
     wrench wrenches[RG_MAX_BODIES];
     wrenches[0] = (wrench){0};
-    sum_wrenches(balance, wrenches);
+    const double spare_N = spare_pull_N(balance);
+    sum_wrenches(balance, spare_N, wrenches);
     misses[RG_AT_DRIFT] = wrenches[0].force_N.y * per_N;
     misses[RG_AT_HEIGHT] = wrenches[0].force_N.z * per_N;
     misses[RG_AT_ROLL] = wrenches[0].moment_Nm.x * per_N * per_m;
@@ -284,7 +301,7 @@ static void find_misses(const rg_balance *balance, double *misses)
             *torque_miss++ = (wheel->forces.torque_Nm - balance->given_torque_Nm[i]) * per_N /
                              balance->laws[i].shear_radius_m;
     }
-    misses[balance->count] = balance->facing * wrenches[0].force_N.x * per_N;
+    misses[balance->count] = spare_N * per_N;
 }
 
 bool rg_balance_misses(rg_balance *balance, const double *x, double *misses)

@@ -1,12 +1,18 @@
 /* How a vehicle's joints can move while it drives steadily. */
 #include "sim/steady_private.h"
 
+#include "base/units.h"
+
 #include <string.h>
 
 /* A pattern counts as new if this share of it is unlike those already known. */
 #define NEW_SHARE 1e-3
 /* The vertical part of a joint's axis above which it steers what it carries. */
 #define UPRIGHT 0.1
+
+/* The most that holding the heading may take: a steering angle, or a share of the rim speed. */
+#define MOST_TRIM_RAD (20 * RG_DEGREE)
+#define MOST_SKID 0.5
 
 /* Orthonormal patterns of a number per wheel. */
 typedef struct {
@@ -156,18 +162,21 @@ static void add_heading_mode(const survey *s)
     for (size_t i = 0; i < v->wheel_count; i++)
         if (steering_body(s, i) <= 0)
             pivot_m += (linkage->axles_m[i].x - pivot_m) / ++unsteered;
-    bool steers = false;
+    double most_angle = 0, most_skid = 0;
     for (size_t i = 0; i < v->wheel_count; i++) {
         const int b = steering_body(s, i);
         double share = (linkage->axles_m[i].x - pivot_m) / linkage->size_m;
         if (b > 0 && fabs(share) > NEW_SHARE) {
             mode->angles_rad[b] = copysign(1, s->axes[b].z) * share;
-            steers = true;
+            most_angle = rg_max(most_angle, fabs(share));
         }
     }
     couple(s, mode->angles_rad);
-    for (size_t i = 0; i < v->wheel_count; i++)
-        linkage->skid[i] = steers ? 0 : -linkage->axles_m[i].y / linkage->size_m;
+    for (size_t i = 0; i < v->wheel_count; i++) {
+        linkage->skid[i] = most_angle > 0 ? 0 : -linkage->axles_m[i].y / linkage->size_m;
+        most_skid = rg_max(most_skid, fabs(linkage->skid[i]));
+    }
+    mode->limit = most_angle > 0 ? MOST_TRIM_RAD / most_angle : MOST_SKID / most_skid;
 }
 
 static void add_passive_modes(const survey *s, basis *free_patterns)

@@ -152,11 +152,14 @@ static void note_loads(rg_settler *s, const double *x)
     s->least_load = INFINITY;
     for (size_t i = balance->at_loads; i < balance->at_rates; i++)
         s->least_load = rg_min(s->least_load, x[i] * (double)balance->vehicle->wheel_count);
+    s->least_load_ever = rg_min(s->least_load_ever, s->least_load);
 }
 
 static double accept(rg_settler *s, const trial *t)
 {
     const size_t n = s->balance->count;
+    if (fabs(t->x[RG_AT_MODES]) > s->balance->linkage.modes[0].limit)
+        return NAN;
     if (s->balance->slip != s->last.slip) {
         s->before.slip = s->last.slip;
         memcpy(s->before.x, s->last.x, n * sizeof(double));
@@ -189,6 +192,7 @@ void rg_settler_start(rg_settler *settler, rg_balance *balance)
     settler->balance = balance;
     settler->settled_count = 0;
     settler->has_slopes = false;
+    settler->least_load = settler->least_load_ever = INFINITY;
     settler->last.slip = NAN;
     rg_balance_start(balance, settler->last.x);
 }
@@ -198,7 +202,6 @@ double rg_settler_spare_pull(rg_settler *settler, double slip)
     trial trials[2], *now = &trials[0], *next = &trials[1];
     settler->balance->slip = slip;
     predict(settler, slip, now->x);
-    note_loads(settler, now->x);
     bool fresh = !settler->has_slopes;
     if (!rg_balance_misses(settler->balance, now->x, now->misses) ||
         (fresh && !take_slopes(settler, now)))
@@ -218,7 +221,6 @@ double rg_settler_spare_pull(rg_settler *settler, double slip)
     }
     if (now->length < NOISE && rg_balance_misses(settler->balance, now->x, now->misses))
         return accept(settler, now);
-    note_loads(settler, now->x);
     settler->has_slopes = false;
     return NAN;
 }

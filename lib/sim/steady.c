@@ -8,17 +8,17 @@
 
 enum { MAX_SLIP_STEPS = 200 };
 
-/* Just short of spinning in place, or of sliding on locked wheels. */
-#define MOST_SLIP (1 - 1e-6)
+/* Past this a drive makes too little progress to count as more than stalled. */
+#define MOST_SLIP 0.98
 #define LONGEST_SLIP_STEP 0.1
 #define SHORTEST_RETREAT 2e-3
-#define RETREAT_REACH 4.0
+#define RETREAT_REACH 8.0
 #define SLIP_TOLERANCE 1e-10
 /* Pull over load gained per unit of slip by a good wheel on firm soil; it sets the first step. */
 #define BRISK_SLOPE 3.0
-/* A wheel with less than this share of the mean load cannot keep its end of the vehicle on course,
+/* A wheel with less than this share of the mean load may not keep its end of the vehicle on course,
  * so balance is lost just before it lifts. */
-#define LIFTING_LOAD 0.05
+#define LIFTING_LOAD 0.15
 
 #define STEEPEST_GRADE_RAD (80 * RG_DEGREE)
 #define GRADE_TOLERANCE_RAD 1e-8
@@ -38,46 +38,45 @@ static rg_run_status found(const rg_settler *settler)
     return settler->least_load > 0 ? RG_RUN_OK : RG_RUN_TIPPED;
 }
 
+static rg_run_status not_found(const rg_settler *settler)
+{
+    return settler->least_load_ever < LIFTING_LOAD ? RG_RUN_TIPPED : RG_RUN_STALLED;
+}
+
 /* Walks away from zero slip until the pull suffices. Where pull is concave in slip, a secant step
  * cannot pass a root, so even a hump that barely reaches zero is found; where it is convex, a
- * step that passes one brackets it.
- *
- * With no root, a vehicle counts as tipped if it lifts a wheel where it comes nearest to one. */
+ * step that passes one brackets it. Wheels that spin up take the same walk, so a vehicle that
+ * lifts a wheel on the way has tipped. */
 static rg_run_status find_slip(rg_settler *settler)
 {
     rg_sample last = {0, spare_pull(0, settler)};
+    if (isnan(last.y))
+        return not_found(settler);
     const double way = last.y < 0 ? 1 : -1;
     double step = fabs(last.y) / BRISK_SLOPE, longest = LONGEST_SLIP_STEP;
-    double nearest = fabs(last.y), least_load = settler->least_load;
-    for (int i = 0; i < MAX_SLIP_STEPS && !isnan(last.y); i++) {
-        if (last.y == 0 || step < SLIP_TOLERANCE)
+    for (int i = 0; i < MAX_SLIP_STEPS && fabs(last.x) < MOST_SLIP; i++) {
+        if (step < SLIP_TOLERANCE)
             return found(settler);
-        if (fabs(last.x) == MOST_SLIP || longest < SHORTEST_RETREAT)
-            break;
         double slip = rg_clamp(last.x + way * rg_min(step, longest), -MOST_SLIP, MOST_SLIP);
         rg_sample next = {slip, spare_pull(slip, settler)};
-        if (next.y * last.y < 0) {
-            if (!isnan(rg_root_between(spare_pull, settler, last, next, SLIP_TOLERANCE)))
-                return found(settler);
-            least_load = settler->least_load;
-            break;
+        if (next.y * last.y <= 0) {
+            double root = rg_root_between(spare_pull, settler, last, next, SLIP_TOLERANCE);
+            return isnan(root) ? not_found(settler) : found(settler);
         }
         if (isnan(next.y)) {
-            /* Something ends before here. Creep up on it, if a root could come first. */
-            longest = step < RETREAT_REACH * fabs(slip - last.x) ? fabs(slip - last.x) / 2 : 0;
-            if (fabs(last.y) == nearest)
-                least_load = rg_min(least_load, settler->least_load);
+            /* Balance ends before here. Creep up on that, if a root could come first. */
+            longest = fabs(slip - last.x) / 2;
+            if (longest < SHORTEST_RETREAT || step > RETREAT_REACH * longest)
+                return not_found(settler);
             continue;
         }
-        if (fabs(next.y) < nearest) {
-            nearest = fabs(next.y);
-            least_load = settler->least_load;
-        }
+        if (settler->least_load <= 0)
+            return RG_RUN_TIPPED;
         double slope = (next.y - last.y) / (next.x - last.x);
         step = slope > 0 ? fabs(next.y) / slope : INFINITY;
         last = next;
     }
-    return least_load < LIFTING_LOAD ? RG_RUN_TIPPED : RG_RUN_STALLED;
+    return not_found(settler);
 }
 
 /* Holds the drive that is furthest past its limit to that limit. False if none is past it. */
@@ -107,15 +106,28 @@ static bool follows_command(const rg_balance *balance)
     return false;
 }
 
+static bool tips_when_parked(const rg_balance *balance)
+{
+    const size_t count = balance->vehicle->wheel_count;
+    double loads[RG_MAX_WHEELS];
+    rg_linkage_share_weight(&balance->linkage, count, balance->gravity_m_s2, loads);
+    for (size_t i = 0; i < count; i++)
+        if (loads[i] <= 0)
+            return true;
+    return false;
+}
+
 static rg_run_status solve(rg_balance *balance, rg_settler *settler)
 {
     while (follows_command(balance)) {
         rg_settler_start(settler, balance);
         rg_run_status status = find_slip(settler);
-        if (status != RG_RUN_OK || !limit_a_drive(balance))
+        if (status == RG_RUN_STALLED)
+            break;
+        if (status == RG_RUN_TIPPED || !limit_a_drive(balance))
             return status;
     }
-    return RG_RUN_STALLED;
+    return tips_when_parked(balance) ? RG_RUN_TIPPED : RG_RUN_STALLED;
 }
 
 static void report(const rg_balance *balance, const double *x, rg_steady *steady)

@@ -1,9 +1,9 @@
 /* The steady solver's parts.
  *
- * At a given slip, a drawbar at ground level takes up whatever pull is left over. Everything else
+ * At a given slip, whatever pull is left over accelerates the vehicle. Everything else
  * (loads, attitude, linkage, drift and steering) then has one solution and is close to linear:
  * balance.c states those equations and settle.c solves them. steady.c looks for the lowest slip at
- * which the drawbar goes slack.
+ * which none is left over.
  *
  * Loads are unknowns and sinkages follow from them, not the other way round, because a wheel in a
  * rut goes from no load to full load within a tenth of a millimetre. */
@@ -20,6 +20,7 @@ typedef struct {
         RG_MODE_LEVEL,   /* until the loads have none of `load_pattern` */
     } kind;
     bool turns_wheels; /* about the vertical */
+    double limit;      /* of the heading controller, for the mode that it moves */
     double angles_rad[RG_MAX_BODIES];
     double load_pattern[RG_MAX_WHEELS];
 } rg_mode;
@@ -105,7 +106,7 @@ typedef struct {
     rg_balance *balance;
     rg_settled last, before;
     size_t settled_count;
-    double least_load; /* over the mean, where it last got to, settled or not */
+    double least_load, least_load_ever; /* over the mean: in the last solution, and in any */
     bool has_slopes;
     double pull_slopes[RG_MAX_UNKNOWNS];
     double inverse[(RG_MAX_UNKNOWNS + 1) * RG_MAX_UNKNOWNS];

@@ -140,7 +140,7 @@ void rg_vehicle_pose(const rg_vehicle *vehicle, rg_pose chassis, const double *a
     for (size_t i = 1; i < vehicle->body_count; i++) {
         const rg_body *body = &vehicle->bodies[i];
         poses[i] = rg_pose_mul(poses[body->parent], body->joint.mount);
-        if (angles_rad)
+        if (angles_rad && angles_rad[i] != 0)
             poses[i].rotation =
                 rg_mat3_mul(poses[i].rotation, rg_rotation_about(body->joint.axis, angles_rad[i]));
     }
