@@ -5,8 +5,9 @@ LIBDIR ?= $(PREFIX)/lib
 VERSION := $(shell sed -n 's/.*RG_VERSION "\(.*\)"/\1/p' lib/base/version.h)
 RELEASE := regolith-$(VERSION)
 
-PUBLIC_HEADERS := $(patsubst lib/%,%,$(filter-out \
-    %_private.h $(addsuffix /%,$(LEFT_OUT_LAYERS:%=lib/%)),$(sort $(wildcard lib/*/*.h))))
+# Those of regolith(3), and what they include. The others are the tools' own, and free to change.
+API := base/units base/version io/records sim/sim sim/steady surrogate/surrogate wheel/contact
+PUBLIC_HEADERS = $(patsubst lib/%,%,$(sort $(filter lib/%,$(shell $(CC) -Ilib -MM $(API:%=lib/%.h)))))
 MAN_PAGES := $(filter-out $(LEFT_OUT_TOOLS:%=man/%.1),$(sort $(wildcard man/*.[1-7])))
 SHARED_FILES := $(sort $(CATALOG) $(wildcard data/*.md pipelines/* examples/*.*))
 

@@ -9,6 +9,13 @@ SHELL_FILES = $(shell grep -rlE '^.!/usr/bin/env (bash|bats)|^. shellcheck shell
 # Checks that need what only `make check-interop` or `make bench` installs are formatted alone.
 ANALYSED := $(filter-out tests/interop/%,$(filter %.c,$(C_FILES)))
 
+# The examples include the headers by their installed names.
+EXAMPLES_OK := $(patsubst %.c,$(BUILD)/lint/%.ok,$(wildcard examples/*.c))
+$(EXAMPLES_OK): private RG_CPPFLAGS += -I$(BUILD)/lint/include
+$(EXAMPLES_OK): | $(BUILD)/lint/include/regolith
+$(BUILD)/lint/include/regolith:
+	@mkdir -p $(@D); ln -sfn $(abspath lib) $@
+
 $(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call say,lint) $(COMPILE) -Werror -g0 -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

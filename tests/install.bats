@@ -86,6 +86,27 @@ EOF
         -Wl,--no-whole-archive -lm -o plugin.so
 }
 
+@test "the manual's programs build as it says, and agree with the tools" {
+    link_with regolith-wheel "${CC:-cc}" -Wno-missing-field-initializers \
+        "$PLACE/share/regolith/examples/embed.c" -o embed
+    ./embed >steps.csv
+    wheelsolve --soil GRC-1 --wheel viper --load 179.48 --pull 31.64 >steady.csv
+    near "$(values torque_Nm <steps.csv | sed -n 4p)" "$(values torque_Nm <steady.csv)" 0.01
+    near "$(values speed_m_s <steps.csv | tail -n 1)" 0 1e-6
+
+    link_with regolith "${CC:-cc}" "$PLACE/share/regolith/examples/climb.c" -o climb
+    near "$(./climb | values slip | sed -n 4p)" \
+        "$(vehsim --vehicle viper --steady --grade 15 | values slip)" 1e-6
+}
+
+@test "regolith(3) shows that program, and names only functions that are installed" {
+    sed -n '/^\.Bd/,/^\.Ed/{/^\./d;s/^\\&$//;s/\\e/\\/g;p}' "$ROOT/man/regolith.3" |
+        diff - "$ROOT/examples/embed.c"
+    grep -oE 'Fn rg_[a-z_]+' "$ROOT/man/regolith.3" | while read -r _ name; do
+        grep -rq "[ *]$name(" "$PLACE/include" || { echo "$name is missing" && false; }
+    done
+}
+
 @test "pkg-config names all that libregolith needs, and its symbols all start with rg_" {
     echo 'int main(void) { return 0; }' >main.c
     link_with regolith "${CC:-cc}" main.c -Wl,--whole-archive "$PLACE/lib/libregolith.a" \
