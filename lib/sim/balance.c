@@ -1,6 +1,8 @@
 /* The equations of a vehicle that drives steadily at a given slip, in the plane's frame. */
 #include "sim/steady_private.h"
 
+#include "wheel/contact.h"
+
 #include <string.h>
 
 /* Below this share of the mean load a wheel's law goes on as a straight line, through zero to
@@ -140,6 +142,7 @@ static bool press(const rg_environment *environment, const rg_law *law, double m
     if ((environment->solve ? environment->solve(environment->solver, law, load_N, &wheel->state, f)
                             : rg_wheel_solve(law, load_N, &wheel->state, f, NULL)) != RG_WHEEL_OK)
         return false;
+    f->side_N = rg_contact_side_N(law, &wheel->state, f);
     if (wheel->load_N < light_N) {
         double share = rg_max(wheel->load_N, 0) / light_N;
         f->pull_N *= share;

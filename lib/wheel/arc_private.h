@@ -8,7 +8,11 @@
 #ifndef RG_WHEEL_ARC_PRIVATE_H
 #define RG_WHEEL_ARC_PRIVATE_H
 
+#include "base/vec.h"
 #include "wheel/wheel.h"
+
+/* The tangent of the slip angle at which the side wall pushes in full. */
+#define RG_FULL_WALL_TAN 0.05
 
 enum { RG_ARC_NODES = 8, RG_ARC_MAX_PANELS = 160 };
 
@@ -72,6 +76,18 @@ static inline double rg_arc_displacement(const rg_arc_plan *plan, double angle_r
 static inline double rg_arc_reload_N_m3(const rg_law *law, const rg_wheel_state *state)
 {
     return law->soil.ku0_N_m3 + law->soil.au_N_m4 * state->rut_depth_m;
+}
+
+/* The push of a metre of wall. */
+static inline double rg_arc_wall_N_m(const rg_law *law, const rg_wheel_arc *arc)
+{
+    return arc->depth_m * (law->wall_N_m2 + arc->depth_m * law->wall_N_m3);
+}
+
+/* The share of the side wall's push that a slip angle calls up, with its sign. */
+static inline double rg_arc_wall_share(double tan_slip_angle)
+{
+    return rg_clamp(tan_slip_angle * (1 / RG_FULL_WALL_TAN), -1, 1);
 }
 
 void rg_arc_integrate_portable(const rg_arc_plan *plan, rg_arc_sums *sums);

@@ -4,7 +4,7 @@
  * For a locked wheel that is Janosi's law, and at rest nothing changes. */
 #include "wheel/contact.h"
 
-#include "base/vec.h"
+#include "wheel/arc_private.h"
 
 /* The force applied is the one that mu would reach in this time. That damps the spring which the
  * soil is to a parked wheel, at about half of critical on the Moon. */
@@ -17,8 +17,9 @@
 #define LEAST_COTANGENT 0.05
 /* Moving against its spin at this share of the rim speed, a wheel acts as if locked. */
 #define LOCKED_SHARE 0.1
-/* The tangent of the slip angle at which the side wall pushes in full. */
-#define FULL_WALL_TAN 0.05
+/* The share of its load that a wall pushes on a wheel that spins on the spot: what Pavlov measured
+ * beyond shear, in loose sand. */
+#define SPINNING_WALL_SHARE 0.3
 /* Shear changes the load by less than this factor, but for a wheel that barely touches. */
 #define MAX_LOAD_FACTOR 4.0
 /* No steady force exceeds the rough sum in strength_of() by this factor. */
@@ -111,6 +112,22 @@ size_t rg_contact_prepare(rg_contact *contact, const rg_law *law, const rg_conta
     return 2;
 }
 
+/* In a steady wheel the wall pushes in full however little the wheel moves, and grows with
+ * slip-sinkage to many times the load. No skid-steered vehicle could turn against that. */
+double rg_contact_side_N(const rg_law *law, const rg_wheel_state *state,
+                         const rg_wheel_forces *forces)
+{
+    const double tangent = state->tan_slip_angle, advance = 1 - state->slip;
+    const double spinning = 1 - advance * advance * (1 + tangent * tangent);
+    if (!(spinning > 0))
+        return forces->side_N;
+    const rg_wheel_arc arc = rg_wheel_arc_at(law, state);
+    const double wall_N = rg_arc_wall_N_m(law, &arc) * law->wheel.radius_m *
+                          (rg_arc_sine(arc.entry_rad) - rg_arc_sine(arc.exit_rad));
+    const double spare_N = rg_max(wall_N - SPINNING_WALL_SHARE * forces->load_N / spinning, 0);
+    return forces->side_N + spare_N * rg_arc_wall_share(tangent);
+}
+
 static inline fractions fractions_of(const rg_wheel_forces *arc, double facing, double normal_N)
 {
     double load_N = rg_clamp(arc->load_N, normal_N / MAX_LOAD_FACTOR, normal_N * MAX_LOAD_FACTOR);
@@ -126,10 +143,13 @@ static inline fractions between(fractions from, fractions to, double share)
                        rg_lerp(from.load_factor, to.load_factor, share)};
 }
 
-static fractions steady_fractions(const rg_contact *contact, double rim_m_s,
+static fractions steady_fractions(const rg_contact *contact, const rg_law *law,
                                   const rg_contact_motion *motion, const rg_wheel_forces *arcs)
 {
-    fractions steady = fractions_of(&arcs[0], contact->facing, arcs[0].normal_load_N);
+    const double rim_m_s = law->shear_radius_m * motion->spin_rad_s;
+    rg_wheel_forces rolling = arcs[0];
+    rolling.side_N = rg_contact_side_N(law, &contact->arc, &rolling);
+    fractions steady = fractions_of(&rolling, contact->facing, rolling.normal_load_N);
     if (contact->locked_share > 0)
         steady = between(steady, fractions_of(&arcs[1], -contact->facing, arcs[0].normal_load_N),
                          contact->locked_share);
@@ -178,13 +198,13 @@ rg_contact_forces rg_contact_apply(rg_contact *contact, const rg_law *law,
         fabs(rim_m_s) / length_m;
 
     const double spring_N = arcs[0].normal_load_N * contact->load_factor;
-    const double wall_N_m = arc.depth_m * (law->wall_N_m2 + arc.depth_m * law->wall_N_m3);
+    const double wall_N_m = rg_arc_wall_N_m(law, &arc);
     const double held_N = (law->soil.cohesion_Pa * length_m + wall_N_m) * law->wheel.width_m;
     const double most = strength_of(law, arc.entry_rad, held_N + wall_N_m * length_m, spring_N);
     const double most_m = most * law->shear_radius_m;
     fractions mu = {rg_clamp(contact->pull, -most, most), rg_clamp(contact->side, -most, most),
                     rg_clamp(contact->torque_m, -most_m, most_m), contact->load_factor};
-    const fractions steady = steady_fractions(contact, rim_m_s, motion, arcs);
+    const fractions steady = steady_fractions(contact, law, motion, arcs);
     remember(contact, between(mu, steady, closed_share(rate_per_s * step_s)));
     const double lead = rg_min(LEAD_S * rate_per_s, 1);
     mu = between(mu, steady, lead);
@@ -200,7 +220,7 @@ rg_contact_forces rg_contact_apply(rg_contact *contact, const rg_law *law,
         return (rg_contact_forces){0};
     const double grip_Ns_m = (lead < 1 ? LEAD_S : 1 / rate_per_s) * load_N * per_modulus;
     const double wall_m_s =
-        rg_max(FULL_WALL_TAN * advance_m_s(rim_m_s, motion->forward_m_s, motion->side_m_s),
+        rg_max(RG_FULL_WALL_TAN * advance_m_s(rim_m_s, motion->forward_m_s, motion->side_m_s),
                fabs(motion->side_m_s));
     return (rg_contact_forces){
         .load_N = load_N,
@@ -237,7 +257,7 @@ static fractions rolling_fractions(rg_contact *contact, const rg_law *law,
     rg_wheel_forces arcs[RG_CONTACT_ARCS] = {{0}};
     if (evaluate(contact, law, motion, 0, arcs) == 0 || !(arcs[0].normal_load_N > 0))
         return (fractions){.load_factor = 1};
-    return steady_fractions(contact, law->shear_radius_m * motion->spin_rad_s, motion, arcs);
+    return steady_fractions(contact, law, motion, arcs);
 }
 
 void rg_contact_start_rolling(rg_contact *contact, const rg_law *law,

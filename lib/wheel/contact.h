@@ -70,6 +70,11 @@ rg_contact_forces rg_contact_apply(rg_contact *contact, const rg_law *law,
                                    const rg_contact_motion *motion, double step_s,
                                    const rg_wheel_forces *arcs);
 
+/* The side force in a steady state on a vehicle: that of `forces`, but that the wall of soil
+ * against a spinning wheel is limited by its load. */
+double rg_contact_side_N(const rg_law *law, const rg_wheel_state *state,
+                         const rg_wheel_forces *forces);
+
 /* Starts a wheel that has long been in this motion. */
 void rg_contact_start_rolling(rg_contact *contact, const rg_law *law,
                               const rg_contact_motion *motion);

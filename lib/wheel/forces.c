@@ -1,11 +1,6 @@
 /* Forces and stresses at a given sinkage. */
 #include "wheel/arc_private.h"
 
-#include "base/vec.h"
-
-/* The tangent of the slip angle at which the side wall pushes in full. */
-#define FULL_WALL_TAN 0.05
-
 /* Wheels taken through each stage together, so that their long chains of arithmetic overlap. */
 enum { STAGE_WHEELS = 8 };
 
@@ -19,9 +14,9 @@ rg_wheel_forces rg_arc_forces(const rg_arc_plan *plan, const rg_wheel_state *sta
     double area_m2 = law->wheel.radius_m * law->wheel.width_m;
     double load_N = area_m2 * (sums->normal_up + sums->shear_up);
 
-    double wall_N_m = arc->depth_m * (law->wall_N_m2 + arc->depth_m * law->wall_N_m3);
+    double wall_N_m = rg_arc_wall_N_m(law, arc);
     double side_m = law->wheel.radius_m * (plan->sin_entry - rg_arc_sine(arc->exit_rad));
-    double side_share = rg_clamp(state->tan_slip_angle * (1 / FULL_WALL_TAN), -1, 1);
+    double side_share = rg_arc_wall_share(state->tan_slip_angle);
     double front_m = law->model.bulldozing == RG_BULLDOZING_BOTH ? law->wheel.width_m : 0;
 
     double spin = rg_max(state->slip, 0);
