@@ -106,6 +106,13 @@ static void open_books(rg_sim *sim)
             rg_max(sim->totals.max_sinkage_m, sim->wheels[i].motion.sinkage_m);
 }
 
+static bool is_sound(const rg_sim *sim, rg_error *err)
+{
+    if (sim->failed)
+        *err = sim->failure;
+    return !sim->failed;
+}
+
 static bool init(rg_sim *sim, rg_error *err)
 {
     rg_scenario *scenario = &sim->scenario;
@@ -122,13 +129,14 @@ static bool init(rg_sim *sim, rg_error *err)
     if (!build_tree(sim, err))
         return false;
     place_wheels(sim);
-    if (!rg_tracks_init(sim, err) || !rg_rocks_init(sim, err))
+    if (!rg_tracks_init(sim, err))
         return false;
+    rg_rocks_init(sim);
     rg_joints_init(sim);
     rg_pilot_init(sim);
     rg_levelling_init(sim);
     rg_sim_command(sim, scenario->command);
-    if (!check_step(sim, err) || !rg_sim_launch(sim, err))
+    if (!check_step(sim, err) || !rg_sim_launch(sim, err) || !is_sound(sim, err))
         return false;
     open_books(sim);
     return true;
@@ -152,7 +160,9 @@ void rg_sim_free(rg_sim *sim)
         return;
     rg_tree_free(sim->tree);
     rg_ruts_free(sim->ruts);
-    free(sim->near_rocks);
+    for (size_t i = 0; i < sim->wheel_count; i++)
+        free(sim->wheels[i].near);
+    free(sim->found);
     free(sim);
 }
 
@@ -181,7 +191,7 @@ bool rg_sim_advance(rg_sim *sim, size_t steps, rg_error *err)
 {
     for (size_t i = 0; i < steps && sim->status == RG_RUN_OK; i++) {
         step(sim, sim->scenario.settings.step_s);
-        if (sim->status == RG_RUN_OK && !rg_tracks_step(sim, err))
+        if (!is_sound(sim, err) || (sim->status == RG_RUN_OK && !rg_tracks_step(sim, err)))
             return false;
     }
     return true;

@@ -6,7 +6,10 @@
 
 #include "base/units.h"
 
-#define BANDWIDTH_RAD_S 2.0
+/* How fast an uneven share dies away: at most this, and this share of what its joints can follow.
+ */
+#define BANDWIDTH_RAD_S 4.0
+#define BANDWIDTH_SHARE 0.4
 /* Where a joint has no stops. */
 #define MAX_TRAVEL_RAD (45 * RG_DEGREE)
 /* A joint that lifts its wheels by less than this share of their radius a radian cannot level. */
@@ -77,8 +80,11 @@ void rg_levelling_init(rg_sim *sim)
         }
         if (squared_m2 == 0)
             continue;
-        const double give_rad_Nm = give_m_N / squared_m2 + 1 / sim->joints[body].stiffness_Nm_rad;
-        const double bandwidth_rad_s = rg_min(BANDWIDTH_RAD_S, sim->joints[body].integral_per_s);
+        const rg_sim_joint *joint = &sim->joints[body];
+        const double give_rad_Nm = give_m_N / squared_m2 + 1 / joint->stiffness_Nm_rad;
+        const double follows_rad_s = rg_min(joint->stiffness_Nm_rad / joint->damping_Nms_rad,
+                                            joint->damping_Nms_rad / joint->inertia_kg_m2);
+        const double bandwidth_rad_s = rg_min(BANDWIDTH_RAD_S, BANDWIDTH_SHARE * follows_rad_s);
         remove_plane(sim, leveller.rad_s_N);
         for (size_t i = 0; i < sim->wheel_count; i++)
             leveller.rad_s_N[i] *= bandwidth_rad_s * give_rad_Nm;

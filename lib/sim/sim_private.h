@@ -14,8 +14,7 @@
 enum {
     RG_SOIL_PUSHES = 4, /* load, pull, side force, and the torque that the pull leaves over */
     RG_ROCK_PUSHES = 3,
-    RG_NEAR_ROCKS = 64,   /* within reach of one wheel */
-    RG_TOUCHED_ROCKS = 4, /* against one wheel at once */
+    RG_TOUCHED_ROCKS = 6, /* that push on one wheel at once: the deepest */
     RG_MAX_PUSHES = RG_MAX_WHEELS * (RG_SOIL_PUSHES + 1 + RG_TOUCHED_ROCKS * (RG_ROCK_PUSHES + 1)),
     RG_STALL_SECONDS = 10,
 };
@@ -61,6 +60,7 @@ typedef struct {
     /* Where it last met the ruts, and last left a track point. */
     rg_vec3 pressed_m, tracked_m;
     double tracked_spin_rad, tracked_sinkage_m;
+    double shear_left_m, shear_facing; /* a running mean, since it began to face that way */
 
     /* Crossing into a zone, it goes from one soil to the other over a radius of travel. */
     int zone;
@@ -68,7 +68,7 @@ typedef struct {
     rg_soil soil_left;
 
     rg_vec3 searched_m; /* where it last looked for rocks */
-    size_t near_count;
+    size_t near_count, near_capacity;
     rg_near_rock *near;
     rg_vec3 rock_force_N;
 } rg_sim_wheel;
@@ -120,6 +120,8 @@ typedef struct {
 struct rg_sim {
     rg_scenario scenario;
     rg_run_status status;
+    bool failed; /* for want of memory, in the middle of a step */
+    rg_error failure;
     rg_vec3 origin_m; /* the ground at the start, on the map */
     bool on_plane;
     rg_ground plane;
@@ -140,7 +142,8 @@ struct rg_sim {
     rg_rock_contact rock_contacts[RG_MAX_WHEELS * RG_TOUCHED_ROCKS];
     size_t rock_contact_count;
     double rock_N_m, rock_Ns_m;
-    rg_near_rock *near_rocks; /* the wheels' */
+    rg_rock *found; /* scratch */
+    size_t found_capacity;
 
     size_t steps;
     rg_totals totals; /* but for pitch and roll, which are kept as squared sines */
@@ -193,7 +196,7 @@ bool rg_tracks_start(rg_sim *sim, rg_vec3 velocity_m_s, rg_error *err);
 bool rg_tracks_step(rg_sim *sim, rg_error *err);
 
 /* sim_rocks.c */
-bool rg_rocks_init(rg_sim *sim, rg_error *err);
+void rg_rocks_init(rg_sim *sim);
 void rg_rocks_push(rg_sim *sim, double step_s);
 void rg_rocks_book(rg_sim *sim, double step_s);
 

@@ -2,8 +2,6 @@
  * by a second spring across it. */
 #include "sim/sim_private.h"
 
-#include <string.h>
-
 /* A wheel's share of the vehicle presses a rock in by this much, or by less in gravity so weak that
  * it would bounce slower than BOUNCE_RAD_S. For a 450 kg rover on the Moon that is 3e5 N/m. */
 #define SAG_M 0.0006
@@ -14,52 +12,93 @@
 /* A wheel looks for rocks again each time it has moved this share of its radius. */
 #define SEARCH_SHARE 0.5
 
-bool rg_rocks_init(rg_sim *sim, rg_error *err)
+typedef struct {
+    rg_near_rock *near;
+    rg_touch touch;
+} touched;
+
+void rg_rocks_init(rg_sim *sim)
 {
     double squared = sim->scenario.environment.gravity_m_s2 / SAG_M;
     double bounce_rad_s = rg_max(sqrt(squared), BOUNCE_RAD_S);
     sim->rock_N_m = sim->wheel_mass_kg * bounce_rad_s * bounce_rad_s;
     sim->rock_Ns_m = 2 * DAMPING_RATIO * sim->wheel_mass_kg * bounce_rad_s;
-    if (sim->on_plane)
-        return true;
-    if (!(sim->near_rocks = rg_alloc(sim->wheel_count * RG_NEAR_ROCKS, sizeof(rg_near_rock), err)))
-        return false;
-    for (size_t i = 0; i < sim->wheel_count; i++) {
-        sim->wheels[i].near = sim->near_rocks + i * RG_NEAR_ROCKS;
+    for (size_t i = 0; i < sim->wheel_count; i++)
         sim->wheels[i].searched_m.x = INFINITY;
-    }
-    return true;
 }
 
-static bool same_place(rg_vec3 a, rg_vec3 b)
+static bool same_vec(rg_vec3 a, rg_vec3 b)
 {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* Rocks that were near before keep their grip. */
-static void search(const rg_sim *sim, rg_sim_wheel *wheel, const rg_cylinder *cylinder)
+/* Into `sim->found`. Every one must be kept: a rock that was left out would turn up later deep
+ * inside the wheel, and throw it. */
+static bool find_rocks(rg_sim *sim, rg_extent area, size_t *count)
 {
+    *count = rg_site_rocks(sim->scenario.site, area, sim->found, sim->found_capacity);
+    if (*count <= sim->found_capacity)
+        return true;
+    if (!RG_RESERVE(sim->found, sim->found_capacity, *count, &sim->failure))
+        return false;
+    rg_site_rocks(sim->scenario.site, area, sim->found, *count);
+    return true;
+}
+
+/* Rocks that the wheel is on keep their grip. */
+static bool search(rg_sim *sim, rg_sim_wheel *wheel, const rg_cylinder *cylinder)
+{
+    rg_near_rock gripped[RG_TOUCHED_ROCKS];
+    size_t gripped_count = 0, count;
+    for (size_t i = 0; i < wheel->near_count && gripped_count < RG_TOUCHED_ROCKS; i++)
+        if (!same_vec(wheel->near[i].grip_N, rg_vec(0, 0, 0)))
+            gripped[gripped_count++] = wheel->near[i];
+
     const double own_m = hypot(cylinder->radius_m, cylinder->half_width_m);
-    const double reach_m = own_m + SEARCH_SHARE * cylinder->radius_m;
-    const rg_vec3 at = rg_add(cylinder->centre_m, sim->origin_m);
-    const rg_extent area = {at.x - reach_m, at.y - reach_m, at.x + reach_m, at.y + reach_m};
-    rg_rock rocks[RG_NEAR_ROCKS];
-    rg_near_rock before[RG_NEAR_ROCKS];
-    const size_t before_count = wheel->near_count;
-    memcpy(before, wheel->near, before_count * sizeof *before);
-    size_t count = rg_site_rocks(sim->scenario.site, area, rocks, RG_NEAR_ROCKS);
-    wheel->near_count = count < RG_NEAR_ROCKS ? count : RG_NEAR_ROCKS;
+    const rg_vec3 at_m = rg_add(cylinder->centre_m, sim->origin_m);
+    if (!find_rocks(sim,
+                    rg_extent_around(at_m.x, at_m.y, own_m + SEARCH_SHARE * cylinder->radius_m),
+                    &count) ||
+        !RG_RESERVE(wheel->near, wheel->near_capacity, count, &sim->failure))
+        return false;
+    wheel->near_count = count;
     wheel->searched_m = cylinder->centre_m;
+    for (size_t i = 0; i < count; i++) {
+        rg_near_rock *near = &wheel->near[i];
+        const rg_vec3 radii_m = sim->found[i].radii_m;
+        *near =
+            (rg_near_rock){sim->found[i], own_m + rg_max(radii_m.x, rg_max(radii_m.y, radii_m.z))};
+        near->rock.pose.origin_m = rg_sub(near->rock.pose.origin_m, sim->origin_m);
+        for (size_t k = 0; k < gripped_count; k++)
+            if (same_vec(gripped[k].rock.pose.origin_m, near->rock.pose.origin_m) &&
+                same_vec(gripped[k].rock.radii_m, radii_m))
+                *near = gripped[k];
+    }
+    return true;
+}
+
+/* The deepest of the rocks against a wheel, deepest first. The others lose their grip. */
+static size_t find_touches(rg_sim_wheel *wheel, const rg_cylinder *cylinder,
+                           touched deepest[RG_TOUCHED_ROCKS + 1])
+{
+    size_t count = 0;
     for (size_t i = 0; i < wheel->near_count; i++) {
         rg_near_rock *near = &wheel->near[i];
-        const rg_vec3 radii_m = rocks[i].radii_m;
-        *near = (rg_near_rock){rocks[i], own_m + rg_max(radii_m.x, rg_max(radii_m.y, radii_m.z))};
-        near->rock.pose.origin_m = rg_sub(rocks[i].pose.origin_m, sim->origin_m);
-        for (size_t k = 0; k < before_count; k++)
-            if (same_place(before[k].rock.pose.origin_m, near->rock.pose.origin_m) &&
-                same_place(before[k].rock.radii_m, radii_m))
-                *near = before[k];
+        const rg_vec3 apart_m = rg_sub(cylinder->centre_m, near->rock.pose.origin_m);
+        rg_touch touch;
+        if (!(rg_dot(apart_m, apart_m) < near->reach_m * near->reach_m &&
+              rg_touch_find(cylinder, &near->rock, &near->guess, &touch))) {
+            near->grip_N = rg_vec(0, 0, 0);
+            continue;
+        }
+        size_t at = count++;
+        for (; at > 0 && deepest[at - 1].touch.depth_m < touch.depth_m; at--)
+            deepest[at] = deepest[at - 1];
+        deepest[at] = (touched){near, touch};
+        if (count > RG_TOUCHED_ROCKS)
+            deepest[--count].near->grip_N = rg_vec(0, 0, 0);
     }
+    return count;
 }
 
 static void press(rg_sim *sim, rg_sim_wheel *wheel, rg_near_rock *near, const rg_touch *touch,
@@ -97,7 +136,7 @@ static void press(rg_sim *sim, rg_sim_wheel *wheel, rg_near_rock *near, const rg
 void rg_rocks_push(rg_sim *sim, double step_s)
 {
     sim->rock_contact_count = 0;
-    for (size_t i = 0; sim->near_rocks && i < sim->wheel_count; i++) {
+    for (size_t i = 0; !sim->on_plane && i < sim->wheel_count; i++) {
         rg_sim_wheel *wheel = &sim->wheels[i];
         const rg_link_state *link = &sim->tree->links[wheel->body];
         const rg_wheel *shape = &wheel->law.wheel;
@@ -106,20 +145,13 @@ void rg_rocks_push(rg_sim *sim, double step_s)
                                       shape->width_m / 2};
         const rg_vec3 moved_m = rg_sub(cylinder.centre_m, wheel->searched_m);
         const double leash_m = SEARCH_SHARE * cylinder.radius_m;
-        if (rg_dot(moved_m, moved_m) > leash_m * leash_m)
-            search(sim, wheel, &cylinder);
+        if (rg_dot(moved_m, moved_m) > leash_m * leash_m && !search(sim, wheel, &cylinder))
+            sim->failed = true;
         wheel->rock_force_N = rg_vec(0, 0, 0);
-        const size_t most = sim->rock_contact_count + RG_TOUCHED_ROCKS;
-        for (rg_near_rock *near = wheel->near; near < wheel->near + wheel->near_count; near++) {
-            rg_vec3 apart_m = rg_sub(cylinder.centre_m, near->rock.pose.origin_m);
-            rg_touch touch;
-            if (rg_dot(apart_m, apart_m) < near->reach_m * near->reach_m &&
-                sim->rock_contact_count < most &&
-                rg_touch_find(&cylinder, &near->rock, &near->guess, &touch))
-                press(sim, wheel, near, &touch, step_s);
-            else
-                near->grip_N = rg_vec(0, 0, 0);
-        }
+        touched deepest[RG_TOUCHED_ROCKS + 1];
+        const size_t count = find_touches(wheel, &cylinder, deepest);
+        for (size_t k = 0; k < count; k++)
+            press(sim, wheel, deepest[k].near, &deepest[k].touch, step_s);
     }
 }
 

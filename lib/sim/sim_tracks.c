@@ -3,6 +3,7 @@
 
 /* A wheel that sinks or rises by this much on the spot leaves a track point too. */
 #define TRACK_SINKAGE_M 0.0005
+#define SHEAR_MEAN_WHEELBASES 2.0
 /* The peak shear is sought at this many places from the peak of normal stress toward the exit. */
 enum { SHEAR_SAMPLES = 4 };
 
@@ -92,11 +93,25 @@ static rg_rut_line line_at(const rg_sim_wheel *wheel, rg_vec3 foot_m)
                          wheel->law.wheel.width_m / 2 * rg_min(wheel->normal.z / level, 1)};
 }
 
+/* More slip now means more carried shear, and so less slip, a wheelbase later. On a climb that loop
+ * has a gain above 1, and would surge ever harder. So a wheel leaves the mean of its exit shear
+ * over its recent travel, which changes no steady state. */
+static double shear_left_m(const rg_sim *sim, rg_sim_wheel *wheel)
+{
+    const double cell_m = sim->scenario.settings.cell_m;
+    if (wheel->shear_facing != wheel->contact.facing)
+        wheel->shear_left_m = 0;
+    wheel->shear_facing = wheel->contact.facing;
+    return wheel->shear_left_m =
+               rg_lerp(wheel->shear_left_m, wheel->contact.exit_shear_m,
+                       cell_m / (cell_m + SHEAR_MEAN_WHEELBASES * sim->pilot.wheelbase_m));
+}
+
 static bool press(rg_sim *sim, size_t index, rg_vec3 foot_m, rg_error *err)
 {
     rg_sim_wheel *wheel = &sim->wheels[index];
     const rg_rut_line line = line_at(wheel, foot_m);
-    const rg_rut left = {floor_depth_m(wheel), wheel->contact.exit_shear_m};
+    const rg_rut left = {floor_depth_m(wheel), shear_left_m(sim, wheel)};
     wheel->pressed_m = foot_m;
     return rg_ruts_press(sim->ruts, index, &line, left, err);
 }
@@ -174,6 +189,10 @@ bool rg_tracks_start(rg_sim *sim, rg_vec3 velocity_m_s, rg_error *err)
 {
     const double speed_m_s = rg_length(velocity_m_s), cell_m = sim->scenario.settings.cell_m;
     const double length_m = sim->pilot.wheelbase_m + sim->wheels[0].law.wheel.radius_m;
+    for (size_t i = 0; i < sim->wheel_count && speed_m_s > 0; i++) {
+        sim->wheels[i].shear_left_m = sim->wheels[i].contact.exit_shear_m;
+        sim->wheels[i].shear_facing = sim->wheels[i].contact.facing;
+    }
     for (size_t back = speed_m_s > 0 ? (size_t)(length_m / cell_m) + 2 : 1; back-- > 0;) {
         const double ago_s = back > 0 ? (double)back * cell_m / speed_m_s : 0;
         for (size_t i = 0; i < sim->wheel_count; i++) {

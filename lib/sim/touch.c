@@ -8,7 +8,7 @@
 #define TOLERANCE_RAD 1e-5
 #define MAX_TURN_RAD 0.4
 /* Nearer to the axle than this the first angle means little, and the side takes over. */
-#define MAX_TILT 0.9999
+#define MAX_TILT 0.9999999
 
 enum { MAX_ITERATIONS = 30 };
 
@@ -34,10 +34,17 @@ static rg_touch overlap(const pair *p, rg_vec3 normal, double cosine, double sin
                       normal, rg_scale(stretched, 1 / reach_m)};
 }
 
-/* Improves the guess, and returns how far it turned. */
-static double improve(const pair *p, const rg_touch *at, double cosine, rg_touch_guess *guess)
+static rg_touch overlap_at(const pair *p, const rg_touch_guess *guess)
 {
-    const double sine = guess->tilt;
+    const double cosine = sqrt(1 - guess->tilt * guess->tilt);
+    return overlap(p, rg_add_scaled(rg_scale(guess->outward, cosine), p->axle, guess->tilt), cosine,
+                   guess->tilt);
+}
+
+/* Improves the guess, and returns how far it turned. */
+static double improve(const pair *p, const rg_touch *at, rg_touch_guess *guess)
+{
+    const double sine = guess->tilt, cosine = sqrt(1 - sine * sine);
     const rg_vec3 around = rg_cross(p->axle, guess->outward);
     const rg_vec3 toward = rg_add_scaled(rg_scale(p->axle, cosine), guess->outward, -sine);
     const double per_reach = 1 / rg_dot(at->point_m, at->normal);
@@ -77,6 +84,18 @@ static rg_vec3 across(rg_vec3 axle, rg_vec3 wish)
     return rg_normalize(part);
 }
 
+/* From the rock's centre toward the nearest point of the cylinder. */
+static rg_touch_guess fresh_guess(const pair *p)
+{
+    const rg_vec3 outward = across(p->axle, rg_scale(p->offset_m, -1));
+    const double along_m = -rg_dot(p->offset_m, p->axle);
+    const double beside_m = along_m - rg_clamp(along_m, -p->half_width_m, p->half_width_m);
+    const double beyond_m = rg_max(-rg_dot(p->offset_m, outward) - p->radius_m, 0);
+    const double tilt =
+        beside_m == 0 ? 0 : beside_m / sqrt(beside_m * beside_m + beyond_m * beyond_m);
+    return (rg_touch_guess){outward, rg_clamp(tilt, -MAX_TILT, MAX_TILT)};
+}
+
 bool rg_touch_find(const rg_cylinder *cylinder, const rg_rock *rock, rg_touch_guess *guess,
                    rg_touch *touch)
 {
@@ -89,19 +108,23 @@ bool rg_touch_find(const rg_cylinder *cylinder, const rg_rock *rock, rg_touch_gu
     if (flat.depth_m <= 0)
         return false;
 
-    bool fresh = rg_dot(guess->outward, guess->outward) == 0;
-    guess->outward = across(p.axle, fresh ? rg_scale(p.offset_m, -1) : guess->outward);
-    double turned_rad = INFINITY;
-    for (int i = 0;; i++) {
-        double cosine = sqrt(1 - guess->tilt * guess->tilt);
-        rg_vec3 normal = rg_add_scaled(rg_scale(guess->outward, cosine), p.axle, guess->tilt);
-        *touch = overlap(&p, normal, cosine, guess->tilt);
-        if (touch->depth_m <= 0)
-            return false;
-        if (turned_rad < TOLERANCE_RAD || i == MAX_ITERATIONS)
-            break;
-        turned_rad = improve(&p, touch, cosine, guess);
+    /* The last normal may be stale, and lead to the rock's far side. */
+    guess->outward = across(p.axle, guess->outward);
+    if ((*touch = overlap_at(&p, guess)).depth_m <= 0)
+        return false;
+    const rg_touch_guess fresh = fresh_guess(&p);
+    const rg_touch other = overlap_at(&p, &fresh);
+    if (other.depth_m < touch->depth_m) {
+        *guess = fresh;
+        *touch = other;
     }
+    double turned_rad = INFINITY;
+    for (int i = 0; i < MAX_ITERATIONS && turned_rad > TOLERANCE_RAD && touch->depth_m > 0; i++) {
+        turned_rad = improve(&p, touch, guess);
+        *touch = overlap_at(&p, guess);
+    }
+    if (touch->depth_m <= 0)
+        return false;
     if (flat.depth_m < touch->depth_m)
         *touch = flat;
     touch->normal = rg_mat3_apply(rock->pose.rotation, touch->normal);

@@ -1,0 +1,214 @@
+/* The simulator on planes: parking, starting, climbing, and giving up. */
+#include "trial.h"
+
+#include "sim/steady.h"
+
+static void assert_stays_put(trial *t)
+{
+    trial_run(t, 5);
+    const rg_frame before = t->frame;
+    assert_int_equal(trial_run(t, is_sanitized() ? 20 : 595), RG_RUN_OK);
+    assert_at_most(rg_length(rg_sub(t->frame.position_m, before.position_m)), 1e-3);
+    for (size_t i = 0; i < t->vehicle->wheel_count; i++)
+        assert_near(t->frame.wheels[i].sinkage_m, before.wheels[i].sinkage_m, 1e-4);
+}
+
+TEST(a_parked_rover_does_not_creep_or_sink)
+{
+    for (int heading_deg = 0; heading_deg <= 180; heading_deg += 90) {
+        for (int driven = 0; driven <= 1; driven++) {
+            trial t = trial_on_grade("viper", 15);
+            t.scenario.start.heading_rad = heading_deg * RG_DEGREE;
+            if (driven)
+                trial_run(&t, 16);
+            trial_command(&t, 0, 0);
+            trial_run(&t, driven ? t.scenario.settings.ramp_s : 0);
+            assert_stays_put(&t);
+            trial_free(&t);
+        }
+    }
+}
+
+TEST(it_slides_where_the_soil_cannot_hold_it)
+{
+    trial t = trial_on_grade("viper", 25);
+    t.scenario.environment.soil.friction_rad = 10 * RG_DEGREE;
+    t.scenario.environment.soil.cohesion_Pa = 0;
+    trial_command(&t, 0, 0);
+    assert_int_equal(trial_run(&t, 10), RG_RUN_OK);
+    assert_between(t.frame.position_m.x, -30, -1);
+    assert_int_equal(trial_run(&t, 590), RG_RUN_STALLED);
+    trial_free(&t);
+}
+
+TEST(it_starts_with_no_bounce_and_no_dent)
+{
+    const char *const vehicles[] = {"viper", "mgru3", "rocker-bogie", "skid-steer"};
+    for (size_t i = 0; i < 2 * RG_COUNT(vehicles); i++) {
+        const double grade_deg = i % 2 ? 10 : 0;
+        trial t = trial_on_grade(vehicles[i / 2], grade_deg);
+        const double pressing_N = trial_weight_N(&t) * cos(grade_deg * RG_DEGREE);
+        trial_run(&t, 0);
+        const double sinkage_m = WHEEL_MEAN(&t, sinkage_m);
+        assert_within(WHEEL_SUM(&t, load_N), pressing_N, 1e-6);
+        for (int k = 0; k < 500; k++) {
+            trial_run(&t, 0.01);
+            assert_within(WHEEL_SUM(&t, load_N), pressing_N, 0.01);
+            assert_between(WHEEL_MEAN(&t, sinkage_m), 0.95 * sinkage_m, INFINITY);
+        }
+        trial_free(&t);
+    }
+}
+
+TEST(it_starts_at_rest_on_rough_ground_and_on_a_rock)
+{
+    trial t = trial_make("viper", "[roughness]\nrms_m = 0.04\nwavelength_m = 3\n"
+                                  "[rock]\nx_m = 0.55\ny_m = 0.65\nheight_m = 0.1\n");
+    trial_command(&t, 0, 0);
+    trial_run(&t, 0);
+    const rg_vec3 start_m = t.frame.position_m;
+    assert_between(t.frame.wheels[0].rock_force_N, 100, 300);
+    trial_run(&t, 10);
+    assert_at_most(rg_length(rg_sub(t.frame.position_m, start_m)), 1e-4);
+    trial_free(&t);
+}
+
+static void assert_steady(const trial *t, double grade_deg, double cross_deg, double slip_error,
+                          double share)
+{
+    rg_error err;
+    rg_steady steady;
+    assert_ok(rg_steady_solve(t->vehicle, &t->scenario.environment, grade_deg * RG_DEGREE,
+                              cross_deg * RG_DEGREE, t->scenario.command.speed_m_s, &steady, &err),
+              err);
+    assert_int_equal(steady.status, RG_RUN_OK);
+    double torque_Nm = 0;
+    for (size_t i = 0; i < t->vehicle->wheel_count; i++) {
+        assert_near(t->frame.wheels[i].slip, steady.wheels[i].slip, slip_error);
+        assert_within(t->frame.wheels[i].sinkage_m, steady.wheels[i].sinkage_m, share);
+        assert_within(t->frame.wheels[i].load_N, steady.wheels[i].load_N, share);
+        torque_Nm += steady.wheels[i].torque_Nm;
+    }
+    assert_within(WHEEL_SUM(t, torque_Nm), torque_Nm, share);
+}
+
+TEST(a_climb_from_rest_settles_on_the_steady_answer)
+{
+    for (int grade_deg = 0; grade_deg <= 20; grade_deg += 5) {
+        trial t = trial_on_grade("viper", grade_deg);
+        t.scenario.environment.shear_carry = grade_deg == 10;
+        assert_int_equal(trial_run(&t, 50), RG_RUN_OK);
+        assert_steady(&t, grade_deg, 0, 0.01, 0.03);
+        trial_free(&t);
+    }
+}
+
+TEST(a_steady_launch_stays_steady)
+{
+    const struct {
+        const char *vehicle, *soil;
+        double gravity_m_s2, speed_m_s, grade_deg;
+    } cases[] = {
+        {"viper", "GRC-1", 1.62, 0.1, 20},        {"viper", "JSC-1A", 1.62, -0.2, 10},
+        {"mgru3", "GRC-1-slope", 9.81, 0.2, 10},  {"mgru3", "GRC-1-slope", 9.81, 0.2, 25},
+        {"rocker-bogie", "GRC-1", 1.62, 0.1, 10}, {"skid-steer", "LETE-sand", 9.81, 0.5, 15},
+    };
+    for (size_t i = 0; i < RG_COUNT(cases); i++) {
+        trial t = trial_on_grade(cases[i].vehicle, cases[i].grade_deg);
+        t.scenario.environment.soil = soil_named(cases[i].soil);
+        t.scenario.environment.gravity_m_s2 = cases[i].gravity_m_s2;
+        t.scenario.settings.launch = RG_LAUNCH_STEADY;
+        trial_command(&t, cases[i].speed_m_s, 0);
+        for (int k = 0; k < 5; k++) {
+            assert_int_equal(trial_run(&t, k * k), RG_RUN_OK);
+            assert_steady(&t, cases[i].grade_deg, 0, 0.001, 0.003);
+        }
+        trial_free(&t);
+    }
+}
+
+TEST(it_holds_its_heading_across_a_slope)
+{
+    const char *const vehicles[] = {"viper", "rocker-bogie", "skid-steer"};
+    for (size_t i = 0; i < RG_COUNT(vehicles); i++) {
+        trial t = trial_make(vehicles[i], "[slope]\ncross_slope_deg = 10\n");
+        trial_command(&t, 0.2, 0);
+        trial_run(&t, 40);
+        assert_near(trial_attitude_deg(&t).z, 0, 0.1);
+        assert_between(WHEEL_MEAN(&t, slip_angle_rad) / RG_DEGREE, -10, -2);
+        assert_steady(&t, 0, 10, 0.01, 0.03);
+        trial_free(&t);
+    }
+}
+
+TEST(too_steep_a_grade_tips_a_tall_rover_and_stalls_a_low_one)
+{
+    const struct {
+        const char *vehicle;
+        double grade_deg;
+        rg_run_status status;
+    } cases[] = {{"viper", 35, RG_RUN_TIPPED},
+                 {"viper", 27, RG_RUN_TIPPED},
+                 {"skid-steer", 35, RG_RUN_STALLED}};
+    for (size_t i = 0; i < 2 * RG_COUNT(cases); i++) {
+        trial t = trial_on_grade(cases[i / 2].vehicle, cases[i / 2].grade_deg);
+        t.scenario.settings.launch = i % 2 ? RG_LAUNCH_STEADY : RG_LAUNCH_REST;
+        assert_int_equal(trial_run(&t, 30), cases[i / 2].status);
+        assert_between(t.frame.time_s, 0, 15);
+        assert_near(rg_length(t.frame.position_m) + WHEEL_SUM(&t, load_N), 0, 1e4);
+        trial_free(&t);
+    }
+}
+
+/* The slip and the torque after a while on a grade, or with gravity tilted by as much. */
+static rg_vec3 climb(double grade_deg, double tilt_deg, double step_s, double cell_m)
+{
+    trial t = trial_on_grade("viper", grade_deg);
+    t.scenario.up = rg_vec(sin(tilt_deg * RG_DEGREE), 0, cos(tilt_deg * RG_DEGREE));
+    t.scenario.settings.step_s = step_s;
+    t.scenario.settings.cell_m = cell_m;
+    trial_run(&t, 25);
+    rg_vec3 result = {WHEEL_MEAN(&t, slip), t.frame.totals.distance_m, t.frame.totals.energy_J};
+    trial_free(&t);
+    return result;
+}
+
+TEST(a_climb_does_not_depend_on_step_cell_or_frame)
+{
+    const rg_vec3 usual = climb(15, 0, 0.002, 0.01), tilted = climb(0, 15, 0.002, 0.01);
+    assert_near(climb(15, 0, 0.001, 0.01).x, usual.x, 0.0005);
+    assert_near(climb(15, 0, 0.002, 0.005).x, usual.x, 0.0005);
+    /* Cells are level, and so longer on a slope: the rear wheels meet the ruts a little apart. */
+    assert_near(tilted.x, usual.x, 5e-4);
+    assert_within(tilted.y, usual.y, 5e-4);
+    assert_within(tilted.z, usual.z, 5e-4);
+}
+
+TEST(a_step_too_long_is_refused_with_one_that_does)
+{
+    rg_error err;
+    trial t = trial_on_grade("viper", 15);
+    t.scenario.settings.step_s = 0.1;
+    assert_fails(rg_sim_create(&t.scenario, &err), err, "too long to be stable; 0.02 s would do");
+    t.scenario.settings.step_s = 0.02;
+    assert_int_equal(trial_run(&t, 50), RG_RUN_OK);
+    assert_steady(&t, 15, 0, 0.01, 0.03);
+    trial_free(&t);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_parked_rover_does_not_creep_or_sink),
+        cmocka_unit_test(it_slides_where_the_soil_cannot_hold_it),
+        cmocka_unit_test(it_starts_with_no_bounce_and_no_dent),
+        cmocka_unit_test(it_starts_at_rest_on_rough_ground_and_on_a_rock),
+        cmocka_unit_test(a_climb_from_rest_settles_on_the_steady_answer),
+        cmocka_unit_test(a_steady_launch_stays_steady),
+        cmocka_unit_test(it_holds_its_heading_across_a_slope),
+        cmocka_unit_test(too_steep_a_grade_tips_a_tall_rover_and_stalls_a_low_one),
+        cmocka_unit_test(a_climb_does_not_depend_on_step_cell_or_frame),
+        cmocka_unit_test(a_step_too_long_is_refused_with_one_that_does),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

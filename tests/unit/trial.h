@@ -1,0 +1,45 @@
+/* A run of the simulator, for tests. */
+#ifndef RG_TRIAL_H
+#define RG_TRIAL_H
+
+#include "testing.h"
+
+#include "base/units.h"
+#include "sim/sim.h"
+
+typedef struct {
+    rg_vehicle *vehicle;
+    rg_site *site;
+    rg_scenario scenario; /* may be changed until the first trial_run() */
+    rg_sim *sim;
+    rg_frame frame; /* the latest */
+} trial;
+
+/* A built-in vehicle at 0.1 m/s on GRC-1 on the Moon. The site is "crater", or a description. */
+trial trial_make(const char *vehicle, const char *site_format, ...) RG_PRINTF(2, 3);
+trial trial_on_grade(const char *vehicle, double grade_deg);
+void trial_free(trial *t);
+
+/* Goes on for that long, or until the status changes. */
+rg_run_status trial_run(trial *t, double seconds);
+void trial_command(trial *t, double speed_m_s, double turn_rate_deg_s);
+
+/* Roll, pitch and yaw. */
+rg_vec3 trial_attitude_deg(const trial *t);
+double trial_weight_N(const trial *t);
+
+/* The mean and the sum over the wheels of a member of rg_wheel_sample. */
+#define WHEEL_SUM(t, member) trial_wheel_sum(t, offsetof(rg_wheel_sample, member))
+#define WHEEL_MEAN(t, member) (WHEEL_SUM(t, member) / (double)(t)->vehicle->wheel_count)
+double trial_wheel_sum(const trial *t, size_t offset);
+
+/* Motor work less all that it went into. */
+double trial_unbooked_J(const trial *t);
+
+/* Runs that are long only to prove a point are cut short under the sanitizers. */
+bool is_sanitized(void);
+
+#define assert_within(actual, expected, share)                                                     \
+    assert_near(actual, expected, fabs(expected) * (share))
+
+#endif
