@@ -47,6 +47,20 @@ ONE=(--wheel viper --load 182 --slip 0.2)
     wheelsolve --soil GRC-1 "${ONE[@]}" --radius 250mm | every_row 'n("radius_m") == 0.25'
 }
 
+@test "a renamed column keeps the unit that its header states" {
+    for rename in Fz=load Fz=load_N 'Fz (kN)=load_kN'; do
+        printf 'Fz (kN),slip\n0.182,0.2\n' | wheelsolve --soil GRC-1 --wheel viper --rename "$rename" |
+            every_row 'n("load_N") == 182'
+    done
+    printf 'Fz,slip\nkN,-\n0.182,0.2\n' | wheelsolve --soil GRC-1 --wheel viper --rename Fz=load_N |
+        every_row 'n("load_N") == 182'
+}
+
+@test "a laboratory's torque and side force are measurements, in any words and unit" {
+    printf 'Torque (N mm),side [kN]\n2500,0.01\n' | wheelsolve - --soil GRC-1 "${ONE[@]}" |
+        every_row 'n("measured_torque_Nm") == 2.5 && n("measured_side_N") == 10'
+}
+
 # shellcheck disable=SC2154
 @test "a header that nearly matches, or a value in the wrong unit, is never passed over" {
     with() { printf 'soil,%s\nGRC-1,%s\n' "$1" "$2" | wheelsolve - "${ONE[@]}"; }
@@ -57,6 +71,12 @@ ONE=(--wheel viper --load 182 --slip 0.2)
     refuses 1 'names both column 2 and column 3' with note,note a,b
     run --separate-stderr with slip_angel_deg 5
     [[ $status == 0 && $stderr == *'slip_angel_deg: is not used; if it is slip_angle_deg'* ]]
+    for header in 'Drawbar pull (N)' 'Side force (N)' Torque torqe_Nm; do
+        run --separate-stderr with "$header" 5
+        [[ $status == 0 && $stderr == *"$header: is not used; if it is "* ]]
+    done
+    run --separate-stderr calibrate "$ROOT/examples/lab.csv" --soil TYII --wheel rocker-bogie
+    [[ $stderr == *'Drawbar (N): is not used'* && $stderr != *'Torque (N m): is not'* ]]
     run --separate-stderr with kphi_si 505
     [[ $stderr == *'stdin:2: kphi_si: 505 is unusual'* ]]
     run --separate-stderr with operator,fit_n0,expected_pull_N Ann,1,2

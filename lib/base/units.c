@@ -92,6 +92,17 @@ bool rg_unit_known(const char *spelling)
     return false;
 }
 
+const char *rg_unit_at_end(const char *header)
+{
+    char key[RG_NAME_SIZE];
+    for (const char *at = header; *at && (at = strpbrk(at + 1, " _([/"));) {
+        rg_name_key(at, key);
+        if (*key && rg_unit_known(key))
+            return at;
+    }
+    return NULL;
+}
+
 const char *rg_unit_label(const char *standard)
 {
     const quantity *q = find_quantity(standard);

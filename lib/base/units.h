@@ -23,6 +23,9 @@ double rg_unit_ratio(const char *standard, const char *spelling);
 /* Whether `spelling` is a unit of any quantity. */
 bool rg_unit_known(const char *spelling);
 
+/* Where the unit that ends a header starts, with its separator: " (N m)", "_m_s". NULL if none. */
+const char *rg_unit_at_end(const char *header);
+
 /* For people and for `units` attributes: "m_s2" gives "m/s^2", and "" gives "1". */
 const char *rg_unit_label(const char *standard);
 

@@ -130,7 +130,7 @@ static bool read_rows(reading *r, rg_input *table, rg_error *err)
     rg_test_schema schema;
     rg_test_columns(&schema, r->kind);
     const rg_test_row prototype = {.wheel.model = rg_wheel_model_default()};
-    rg_case_spec spec = {schema.groups, sizeof prototype, &prototype};
+    rg_case_spec spec = {schema.groups, sizeof prototype, &prototype, .measurements = true};
     rg_cases *cases = NULL;
     bool ok = pass_options(r, &spec, err) &&
               (cases = rg_cases_open(r->context, &spec, table, err)) &&

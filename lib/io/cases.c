@@ -233,11 +233,35 @@ bool rg_cases_require(rg_cases *cases, const char *name, rg_error *err)
     return slot->column >= 0 || slot->overridden || rg_slot_missing(cases, slot, err);
 }
 
+/* A result that is no field may still stand in a laboratory's own words and unit, as in
+ * "Torque (N mm)". Gives that column to the field of its measurement. */
+static bool take_as_measured(rg_cases *cases, const char *column, rg_error *err)
+{
+    for (rg_slot *slot = cases->slots; slot < cases->slots + cases->slot_count; slot++) {
+        if (slot->column >= 0 || rg_slot_match_unprefixed(slot, column) == 0)
+            continue;
+        for (size_t i = 0; i < cases->reader.row.column_count; i++) {
+            const char *header = cases->reader.row.columns[i];
+            double ratio = rg_slot_match_unprefixed(slot, header);
+            if (ratio == 0)
+                continue;
+            slot->column = (int)i;
+            slot->ratio = ratio;
+            if (!(cases->columns[i] = rg_arena_printf(&cases->arena, err, "measured_%s", column)))
+                return false;
+            rg_notice(cases->context, "%s: the column %s is taken as %s", rg_cases_source(cases),
+                      header, cases->columns[i]);
+            break;
+        }
+    }
+    return true;
+}
+
 bool rg_cases_set_aside(rg_cases *cases, const char *column, rg_error *err)
 {
     int index = rg_cases_find_column(cases, column);
     if (index < 0)
-        return true;
+        return take_as_measured(cases, column, err);
     const char *name = rg_arena_printf(&cases->arena, err, "measured_%s", column);
     /* The table is itself a result, and already has its measurements. */
     for (const char *last = column; name && rg_cases_find_column(cases, name) >= 0; last = name)

@@ -18,6 +18,7 @@ typedef struct {
     const void *prototype; /* its members that no field describes; NULL for zeros */
     const rg_setting *settings;
     size_t setting_count;
+    bool measurements; /* nothing passes through, so an unused force or length gets a notice */
 } rg_case_spec;
 
 typedef struct rg_cases rg_cases;

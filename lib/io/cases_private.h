@@ -61,6 +61,9 @@ static inline const char *rg_slot_name(const rg_slot *slot)
 double rg_slot_match(const rg_slot *slot, const char *header);
 
 /* Speaks up about every header that is almost a field's. */
+/* rg_field_match(), for a field measured_X and a header that says just X; 0 for other fields. */
+double rg_slot_match_unprefixed(const rg_slot *slot, const char *header);
+
 bool rg_cases_check_headers(const rg_cases *cases, rg_error *err);
 
 /* Says which column or option would give the slot. */

@@ -24,6 +24,23 @@ bool rg_slot_missing(const rg_cases *cases, const rg_slot *slot, rg_error *err)
     return rg_fail(err, "%s: has no column %s: add it, or give --%s", source, column, option);
 }
 
+/* The X of a field measured_X; its name is NULL for any other. */
+static rg_field unprefixed(const rg_slot *slot)
+{
+    static const char prefix[] = "measured_";
+    if (!slot->field || strncmp(slot->field->name, prefix, sizeof prefix - 1) != 0)
+        return (rg_field){0};
+    rg_field field = *slot->field;
+    field.name += sizeof prefix - 1;
+    return field;
+}
+
+double rg_slot_match_unprefixed(const rg_slot *slot, const char *header)
+{
+    const rg_field field = unprefixed(slot);
+    return field.name ? rg_field_match(&field, header) : 0;
+}
+
 typedef enum { UNRELATED, SAME_START, MISSPELT, WRONG_UNIT, NO_UNIT } likeness;
 
 static likeness compare_stem(const char *key, const char *name)
@@ -60,9 +77,22 @@ static bool is_misspelt(const char *key, const char *name, const char *unit)
     return false;
 }
 
-static likeness compare(const char *key, const rg_slot *slot)
+/* As "Drawbar pull (N)" does. Names in our own style, as peak_torque_Nm, mean something else. */
+static bool ends_like(const char *header, const rg_field *field)
 {
-    const rg_field *field = slot->field;
+    for (const char *space = strchr(header, ' '); space; space = strchr(space + 1, ' '))
+        if (rg_field_match(field, space + 1) != 0)
+            return true;
+    return false;
+}
+
+static likeness compare(const char *header, const char *key, const rg_slot *slot)
+{
+    const rg_field *field = slot->field, bare = unprefixed(slot);
+    if (bare.name && rg_field_match(&bare, header) == 0 &&
+        (compare_stem(key, bare.name) || is_misspelt(key, bare.name, bare.unit) ||
+         ends_like(header, &bare)))
+        return SAME_START;
     bool number = field && field->type == RG_FIELD_NUMBER;
     likeness found = number ? compare_stem(key, field->name) : UNRELATED;
     if (found > SAME_START)
@@ -70,7 +100,21 @@ static likeness compare(const char *key, const rg_slot *slot)
     const char *unit = field ? field->unit : "";
     bool alike = is_misspelt(key, rg_slot_name(slot), unit) ||
                  (number && field->option && is_misspelt(key, field->option, unit));
-    return alike ? MISSPELT : found;
+    return alike ? MISSPELT : number && ends_like(header, field) ? SAME_START : found;
+}
+
+/* One that no field will take, even as a measurement. */
+static bool is_force_or_length(const rg_cases *cases, const char *header)
+{
+    static const char *const units[] = {"N", "Nm", "m", "Pa"};
+    for (size_t i = 0; i < cases->slot_count; i++)
+        if (rg_slot_match_unprefixed(&cases->slots[i], header) != 0)
+            return false;
+    const char *unit = rg_unit_at_end(header);
+    for (size_t i = 0; unit && i < RG_COUNT(units); i++)
+        if (rg_unit_ratio(units[i], unit) != 0)
+            return true;
+    return false;
 }
 
 static bool check_header(const rg_cases *cases, const char *header, rg_error *err)
@@ -80,15 +124,19 @@ static bool check_header(const rg_cases *cases, const char *header, rg_error *er
     const rg_slot *meant = NULL;
     likeness best = UNRELATED;
     for (const rg_slot *slot = cases->slots; slot < cases->slots + cases->slot_count; slot++) {
-        likeness found = slot->column < 0 ? compare(key, slot) : UNRELATED;
+        likeness found = slot->column < 0 ? compare(header, key, slot) : UNRELATED;
         if (found > best) {
             best = found;
             meant = slot;
         }
     }
+    const rg_row *row = &cases->reader.row;
+    if (!meant && cases->spec.measurements && is_force_or_length(cases, header))
+        rg_notice(cases->context,
+                  "%s:%zu: %.80s: is not used; if it is one of ours, map it with --rename",
+                  row->name, row->line, header);
     if (!meant)
         return true;
-    const rg_row *row = &cases->reader.row;
     const char *name = meant->field ? rg_field_column(meant->field, column) : rg_slot_name(meant);
     if (best >= WRONG_UNIT && !meant->overridden)
         return rg_fail(err, "%s:%zu: %.80s: %s: name it like %s, or map it with --rename",

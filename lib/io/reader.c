@@ -1,6 +1,7 @@
 #include "io/reader.h"
 
 #include "base/names.h"
+#include "base/units.h"
 #include "io/table_h5.h"
 
 #include <string.h>
@@ -11,26 +12,50 @@ typedef struct {
     const void *user;
 } header_hints;
 
-/* Which rename applies to `header`; the count of them if none does. */
-static size_t find_rename(const rg_context *context, const char *header)
+/* Which rename names the first `length` bytes of `header`; the count of them if none does. */
+static size_t find_rename_of(const rg_context *context, const char *header, size_t length)
 {
-    char key[RG_NAME_SIZE], old[RG_NAME_SIZE], old_key[RG_NAME_SIZE];
-    rg_name_key(header, key);
+    char key[RG_NAME_SIZE], text[RG_NAME_SIZE], old_key[RG_NAME_SIZE];
+    snprintf(text, sizeof text, "%.*s", (int)length, header);
+    rg_name_key(text, key);
     size_t i = 0;
     for (; i < context->rename_count; i++) {
         const char *rename = context->renames[i];
-        snprintf(old, sizeof old, "%.*s", (int)(strrchr(rename, '=') - rename), rename);
-        rg_name_key(old, old_key);
+        snprintf(text, sizeof text, "%.*s", (int)(strrchr(rename, '=') - rename), rename);
+        rg_name_key(text, old_key);
         if (strcmp(key, old_key) == 0)
             break;
     }
     return i;
 }
 
+/* A rename may leave out the header's unit, and `*unit` is then that unit; else NULL. */
+static size_t find_rename(const rg_context *context, const char *header, const char **unit)
+{
+    size_t found = find_rename_of(context, header, strlen(header));
+    *unit = found < context->rename_count ? NULL : rg_unit_at_end(header);
+    return *unit ? find_rename_of(context, header, (size_t)(*unit - header)) : found;
+}
+
+/* A unit that the header states is its cells' unit, whatever the new name says. */
+static bool rename_column(rg_reader *reader, rg_context *context, size_t column, rg_error *err)
+{
+    const char **header = &reader->row.columns[column], *unit;
+    size_t rename = context->rename_count ? find_rename(context, *header, &unit) : 0;
+    if (rename == context->rename_count)
+        return true;
+    context->rename_used[rename] = true;
+    const char *name = strrchr(context->renames[rename], '=') + 1, *own_unit = rg_unit_at_end(name);
+    int length = (int)(own_unit ? (size_t)(own_unit - name) : strlen(name));
+    *header = unit ? rg_arena_printf(&reader->arena, err, "%.*s%s", length, name, unit) : name;
+    return *header;
+}
+
 static bool known_or_renamed(const void *user, const char *header)
 {
     const header_hints *hints = user;
-    return find_rename(hints->context, header) < hints->context->rename_count ||
+    const char *unit;
+    return find_rename(hints->context, header, &unit) < hints->context->rename_count ||
            (hints->known && hints->known(hints->user, header));
 }
 
@@ -48,11 +73,8 @@ bool rg_reader_open(rg_reader *reader, rg_input *input, rg_header_test *known, c
     if (!reader->h5 && !reader->csv)
         return false;
     for (size_t i = 0; i < row->column_count; i++) {
-        size_t rename = find_rename(context, row->columns[i]);
-        if (rename < context->rename_count) {
-            row->columns[i] = strrchr(context->renames[rename], '=') + 1;
-            context->rename_used[rename] = true;
-        }
+        if (!rename_column(reader, context, i, err))
+            return false;
         for (size_t j = 0; j < i && *row->columns[i]; j++)
             if (strcmp(row->columns[i], row->columns[j]) == 0)
                 return rg_fail(err, "%s:%zu: %.80s: names both column %zu and column %zu",
@@ -71,5 +93,6 @@ void rg_reader_close(rg_reader *reader)
 {
     rg_csv_free(reader->csv);
     rg_h5_reader_free(reader->h5);
+    rg_arena_free(&reader->arena);
     *reader = (rg_reader){0};
 }

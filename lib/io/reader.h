@@ -3,6 +3,7 @@
 #ifndef RG_IO_READER_H
 #define RG_IO_READER_H
 
+#include "base/memory.h"
 #include "io/csv.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     /* Private. */
     struct rg_csv *csv;
     struct rg_h5_reader *h5;
+    rg_arena arena;
 } rg_reader;
 
 /* Applies the context's renames, and refuses a name that stands twice. `known` may be NULL.
