@@ -19,7 +19,8 @@ typedef struct {
     int body;
 } rg_hit;
 
-/* Rays that start close together and run alike are traced faster as bundles. */
+/* Rays from one point that run alike are traced faster as bundles. Rays from points far apart must
+ * not be: Embree would visit everything in the frustum around them. */
 typedef enum { RG_RAYS_BUNDLED, RG_RAYS_SCATTERED } rg_rays_order;
 
 typedef struct rg_rays rg_rays;

@@ -111,7 +111,7 @@ static void light_by_sun(block *b)
         enqueue(&b->shadows, surface->position_m,
                 rg_mat3_apply(scene->sun, rg_vec(spot.x, spot.y, 1)), i);
     }
-    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, RG_RAYS_BUNDLED, b->blocked);
+    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, RG_RAYS_SCATTERED, b->blocked);
     for (size_t k = 0; k < b->shadows.count; k++)
         b->sunlit[b->shadows.owner[k]] = !b->blocked[k];
 }
