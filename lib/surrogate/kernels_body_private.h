@@ -3,12 +3,13 @@
 #include "surrogate/kernels_private.h"
 
 #include <math.h>
+#include <string.h>
 
 /* At any double's address. */
 typedef double vector __attribute__((vector_size(LANES * sizeof(double)), aligned(8), may_alias));
 
 #define AT(pointer) (*(vector *)(pointer))
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 12")
 
 static inline void apply_layer(rg_layer layer, const double *weights, const double *in, double *out)
 {
@@ -35,70 +36,97 @@ static inline void apply_layer(rg_layer layer, const double *weights, const doub
     }
 }
 
-static void forward(const rg_network *network, const double *embedding, rg_network_trace *trace,
-                    double *outputs)
+static void answer(const rg_network *network, const double *embedding, double *answers)
 {
-    static const double none[RG_MAX_NEURONS];
-    const double *in = trace->embedding = embedding;
+    double hidden[RG_MAX_NEURONS], sums[RG_MAX_NEURONS];
+    memset(hidden, 0, network->neuron_count * sizeof *hidden);
     for (size_t k = 0; k <= network->block_count; k++) {
         const rg_layer layer = rg_network_layer(network, k);
-        const double *kept = k ? in : none;
-        double *out = trace->hidden[k], *slopes = trace->slopes[k];
-        apply_layer(layer, network->weights + layer.first, in, out);
+        apply_layer(layer, network->weights + layer.first, k ? hidden : embedding, sums);
 #pragma omp simd
-        for (size_t j = 0; j < layer.outputs; j++) {
-            double shrink = 1 / sqrt(1 + out[j] * out[j]);
-            out[j] = kept[j] + out[j] * shrink;
-            slopes[j] = shrink * shrink * shrink;
-        }
-        in = out;
+        for (size_t j = 0; j < layer.outputs; j++)
+            hidden[j] += sums[j] / sqrt(1 + sums[j] * sums[j]);
     }
     const rg_layer last = rg_network_layer(network, network->block_count + 1);
-    apply_layer(last, network->weights + last.first, in, outputs);
+    apply_layer(last, network->weights + last.first, hidden, answers);
 }
 
-static inline void add_scaled(double *to, const double *from, double factor, size_t count)
-{
-    size_t j = 0;
-    for (; j + LANES <= count; j += LANES)
-        AT(to + j) += factor * AT(from + j);
-    for (; j < count; j++)
-        to[j] += factor * from[j];
-}
+/* A matrix, or its transpose. */
+typedef struct {
+    const double *values;
+    size_t row_step, column_step;
+} view;
 
-static inline double dot(const double *a, const double *b, size_t count)
+/* c = start + a * b. Both b and c have `columns`; the rows of `start` are `start_step` apart. */
+static inline void add_product(size_t rows, size_t depth, size_t columns, view a, const double *b,
+                               const double *start, size_t start_step, double *c)
 {
-    vector sums = {0};
-    double sum = 0;
-    size_t j = 0;
-    for (; j + LANES <= count; j += LANES)
-        sums += AT(a + j) * AT(b + j);
-    for (; j < count; j++)
-        sum += a[j] * b[j];
-    UNROLLED
-    for (int lane = 0; lane < LANES / 2; lane++)
-        sum += sums[lane] + sums[lane + LANES / 2];
-    return sum;
-}
-
-static void backward(const rg_network *network, const rg_network_trace *trace,
-                     const double *factors, double *gradient)
-{
-    double by_hidden[RG_MAX_NEURONS] = {0}, by_sum[RG_MAX_NEURONS];
-    for (size_t k = rg_network_layer_count(network); k-- > 0;) {
-        const rg_layer layer = rg_network_layer(network, k);
-        const size_t n = layer.outputs;
-        const double *in = k ? trace->hidden[k - 1] : trace->embedding, *by_out = factors;
-        if (k <= network->block_count) {
-#pragma omp simd
-            for (size_t j = 0; j < n; j++)
-                by_sum[j] = by_hidden[j] * trace->slopes[k][j];
-            by_out = by_sum;
+    enum { VECTORS = RG_BLOCK / LANES };
+    for (size_t row = 0; row < rows; row += LANES) {
+        for (size_t column = 0; column < columns; column += RG_BLOCK) {
+            vector sums[RG_BLOCK]; /* LANES rows of VECTORS */
+            UNROLLED
+            for (size_t i = 0; i < RG_BLOCK; i++)
+                sums[i] =
+                    AT(start + (row + i / VECTORS) * start_step + column + i % VECTORS * LANES);
+            const double *x = a.values + row * a.row_step, *y = b + column;
+            for (size_t k = 0; k < depth; k++, x += a.column_step, y += columns) {
+                UNROLLED
+                for (size_t i = 0; i < RG_BLOCK; i++)
+                    sums[i] += x[i / VECTORS * a.row_step] * AT(y + i % VECTORS * LANES);
+            }
+            UNROLLED
+            for (size_t i = 0; i < RG_BLOCK; i++)
+                AT(c + (row + i / VECTORS) * columns + column + i % VECTORS * LANES) = sums[i];
         }
-        for (size_t i = 0; i <= layer.inputs; i++)
-            add_scaled(gradient + layer.first + i * n, by_out, i < layer.inputs ? in[i] : 1, n);
-        for (size_t i = 0; k > 0 && i < layer.inputs; i++)
-            by_hidden[i] += dot(network->weights + layer.first + i * n, by_out, n);
+    }
+}
+
+static void forward(rg_pass *pass)
+{
+    const rg_packing *packing = pass->packing;
+    for (size_t k = 0;; k++) {
+        const size_t in = packing->widths[k], out = packing->widths[k + 1];
+        const double *weights = packing->weights[k], *inputs = pass->values[k];
+        double *sums = pass->values[k + 1], *slopes = pass->slopes[k];
+        add_product(pass->count, rg_network_layer(packing->network, k).inputs, out,
+                    (view){inputs, in, 1}, weights, weights + in * out, 0, sums);
+        if (k > packing->network->block_count)
+            return;
+        const double *kept = k ? inputs : sums, share = k > 0;
+#pragma omp simd
+        for (size_t i = 0; i < pass->count * out; i++) {
+            const double shrink = 1 / sqrt(1 + sums[i] * sums[i]);
+            sums[i] = share * kept[i] + sums[i] * shrink;
+            slopes[i] = shrink * shrink * shrink;
+        }
+    }
+}
+
+static void backward(rg_pass *pass)
+{
+    const rg_packing *packing = pass->packing;
+    const size_t last = packing->network->block_count + 1, count = pass->count;
+    double *back = memset(pass->back, 0, RG_PASS_POINTS * packing->widths[1] * sizeof *back);
+    for (size_t k = last + 1; k-- > 0;) {
+        const rg_layer layer = rg_network_layer(packing->network, k);
+        const size_t in = packing->widths[k], out = packing->widths[k + 1];
+        double *by_sum = pass->values[k + 1], *gradient = pass->gradients[k];
+        const double *slopes = pass->slopes[k];
+#pragma omp simd
+        for (size_t i = 0; i < (k < last ? count * out : 0); i++)
+            by_sum[i] = back[i] * slopes[i];
+        add_product(layer.inputs, count, out, (view){pass->values[k], 1, in}, by_sum, gradient, out,
+                    gradient);
+        for (size_t j = 0; j < out; j += LANES) {
+            vector sum = AT(gradient + in * out + j);
+            for (size_t i = 0; i < count; i++)
+                sum += AT(by_sum + i * out + j);
+            AT(gradient + in * out + j) = sum;
+        }
+        if (k > 0)
+            add_product(count, layer.outputs, in, (view){by_sum, out, 1}, packing->transposes[k],
+                        back, in, back);
     }
 }
 
@@ -130,4 +158,31 @@ static void multiply(size_t depth, const double *a, const double *b, double sign
             multiply_part(depth, a + row, b + column, sign, tile + row * RG_TILE + column);
 }
 
-const rg_kernels KERNELS = {forward, backward, multiply};
+static void subtract_rows(size_t depth, const double *strip, const double *x, double *part)
+{
+    vector sums[RG_TILE / LANES] = {{0}};
+    for (size_t i = 0; i < depth; i++, strip += RG_TILE) {
+        UNROLLED
+        for (size_t j = 0; j < RG_TILE / LANES; j++)
+            sums[j] += x[i] * AT(strip + j * LANES);
+    }
+    for (size_t j = 0; j < RG_TILE / LANES; j++)
+        AT(part + j * LANES) -= sums[j];
+}
+
+static void subtract_columns(size_t depth, const double *strip, const double *part, double *x)
+{
+    for (size_t i = 0; i < depth; i++, strip += RG_TILE) {
+        vector sums = {0};
+        UNROLLED
+        for (size_t j = 0; j < RG_TILE; j += LANES)
+            sums += AT(part + j) * AT(strip + j);
+        double sum = 0;
+        UNROLLED
+        for (int lane = 0; lane < LANES / 2; lane++)
+            sum += sums[lane] + sums[lane + LANES / 2];
+        x[i] -= sum;
+    }
+}
+
+const rg_kernels KERNELS = {answer, forward, backward, multiply, subtract_rows, subtract_columns};

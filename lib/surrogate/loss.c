@@ -1,12 +1,13 @@
 #include "surrogate/train_private.h"
 
-#include <string.h>
-
 /* Work is cut into this many parts whatever the number of threads, and summed in their order. */
-enum { PARTS = 32 };
+enum { PARTS = 16 };
+
+/* So few points are done sooner than other threads are woken. */
+enum { SERIAL_POINTS = 500 };
 
 /* Rows of the sketch per weight. Fewer make each iteration cheaper and its step worse. */
-enum { ROWS_PER_WEIGHT = 3 };
+#define ROWS_PER_WEIGHT 1.5
 
 /* Misses count relative to their scale, down to this share of its mean. */
 #define SMALL_SCALE 0.1
@@ -29,6 +30,8 @@ typedef struct {
 
 struct rg_loss {
     const rg_network *network;
+    rg_packing packing;
+    rg_pass passes[PARTS];
     size_t stride; /* the weights' count, padded */
     datum *data;
     limit *limits;
@@ -104,7 +107,8 @@ rg_loss *rg_loss_create(const rg_surrogate *surrogate, rg_wheel_points points,
         return NULL;
     loss->network = &surrogate->network;
     loss->stride = rg_matrix_padded(rg_network_weight_count(loss->network));
-    size_t most_limits = probes.count * RG_TERM_COUNT, budget = ROWS_PER_WEIGHT * loss->stride;
+    size_t most_limits = probes.count * RG_TERM_COUNT;
+    size_t budget = (size_t)(ROWS_PER_WEIGHT * (double)loss->stride);
     size_t residuals = points.count * loss->network->output_count;
     loss->data_rows = residuals <= budget     ? residuals
                       : points.count < budget ? points.count
@@ -113,74 +117,90 @@ rg_loss *rg_loss_create(const rg_surrogate *surrogate, rg_wheel_points points,
               (loss->limits = rg_arena_alloc(arena, most_limits, sizeof(limit), err)) &&
               (loss->broken = rg_arena_alloc(arena, most_limits, sizeof(size_t), err)) &&
               (loss->scratch = rg_arena_alloc(arena, PARTS * loss->stride, sizeof(double), err)) &&
+              rg_packing_init(&loss->packing, loss->network, arena, err) &&
               add_data(loss, surrogate, points, arena, err);
+    for (size_t part = 0; ok && part < PARTS; part++)
+        ok = rg_pass_init(&loss->passes[part], &loss->packing, arena, err);
     for (rg_term term = 0; ok && physics_weight > 0 && term < RG_TERM_COUNT; term++)
         if (surrogate->terms[term] == RG_TERM_KEPT)
             ok = add_limits(loss, surrogate, term, probes, physics_weight, arena, err);
     return ok ? loss : NULL;
 }
 
-static double evaluate_datum(const rg_network *network, const datum *d, double *gradient)
+static double evaluate_data(rg_pass *pass, const datum *data, size_t count, bool backward)
 {
-    rg_network_trace trace;
-    double answers[RG_FORCE_COUNT], factors[RG_FORCE_COUNT], sum = 0;
-    rg_network_forward(network, d->embedding, &trace, answers);
-    for (size_t o = 0; o < network->output_count; o++) {
-        double residual = d->factors[o] * answers[o] - d->targets[o];
-        factors[o] = residual * d->factors[o];
-        sum += residual * residual;
+    const size_t outputs = pass->packing->network->output_count;
+    double sum = 0;
+    pass->count = 0;
+    for (size_t i = 0; i < count; i++)
+        rg_pass_add(pass, data[i].embedding);
+    rg_pass_forward(pass);
+    for (size_t i = 0; i < count; i++) {
+        double *answers = rg_pass_answers(pass, i);
+        for (size_t o = 0; o < outputs; o++) {
+            double residual = data[i].factors[o] * answers[o] - data[i].targets[o];
+            answers[o] = residual * data[i].factors[o];
+            sum += residual * residual;
+        }
     }
-    if (gradient)
-        rg_network_backward(network, &trace, factors, gradient);
+    if (backward)
+        rg_pass_backward(pass);
     return sum / 2;
 }
 
-static double excess_of(const rg_network *network, const limit *l, rg_network_trace traces[2])
+/* A limit takes two points of a pass. */
+static void run_limits(rg_pass *pass, const limit *limits, size_t count)
 {
-    double answers[RG_FORCE_COUNT], excess = l->constant;
-    for (size_t side = 0; side < 2; side++) {
-        rg_network_forward(network, l->embeddings[side], &traces[side], answers);
-        for (size_t o = 0; o < network->output_count; o++)
-            excess += l->factors[side][o] * answers[o];
-    }
-    return excess;
+    pass->count = 0;
+    for (size_t i = 0; i < 2 * count; i++)
+        rg_pass_add(pass, limits[i / 2].embeddings[i % 2]);
+    rg_pass_forward(pass);
 }
 
-static void add_excess_gradient(const rg_network *network, const limit *l,
-                                const rg_network_trace traces[2], double times, double *gradient)
+static void set_limit_factors(rg_pass *pass, size_t index, const limit *l, double times)
 {
-    for (size_t side = 0; side < 2; side++) {
-        double factors[RG_FORCE_COUNT];
+    for (size_t side = 0; side < 2; side++)
         for (size_t o = 0; o < RG_FORCE_COUNT; o++)
-            factors[o] = times * l->factors[side][o];
-        rg_network_backward(network, &traces[side], factors, gradient);
-    }
+            rg_pass_answers(pass, 2 * index + side)[o] = times * l->factors[side][o];
 }
 
-static double evaluate_limit(const rg_network *network, limit *l, double *gradient)
+static double evaluate_limits(rg_pass *pass, limit *limits, size_t count, bool backward)
 {
-    rg_network_trace traces[2];
-    double excess = excess_of(network, l, traces);
-    l->broken = excess > 0;
-    if (l->broken && gradient)
-        add_excess_gradient(network, l, traces, excess, gradient);
-    return l->broken ? excess * excess / 2 : 0;
+    double sum = 0;
+    run_limits(pass, limits, count);
+    for (size_t i = 0; i < count; i++) {
+        limit *l = &limits[i];
+        double excess = l->constant;
+        for (size_t side = 0; side < 2; side++)
+            for (size_t o = 0; o < RG_FORCE_COUNT; o++)
+                excess += l->factors[side][o] * rg_pass_answers(pass, 2 * i + side)[o];
+        l->broken = excess > 0;
+        set_limit_factors(pass, i, l, l->broken ? excess : 0);
+        sum += l->broken ? excess * excess : 0;
+    }
+    if (backward && sum > 0)
+        rg_pass_backward(pass);
+    return sum / 2;
 }
 
 double rg_loss_evaluate(rg_loss *loss, double *gradient)
 {
     const rg_network *network = loss->network;
+    const size_t points = RG_PASS_POINTS, pairs = points / 2;
     double misfits[PARTS], penalties[PARTS];
-#pragma omp parallel for schedule(dynamic)
+    rg_packing_update(&loss->packing);
+#pragma omp parallel for schedule(dynamic) if (loss->data_count > SERIAL_POINTS)
     for (size_t part = 0; part < PARTS; part++) {
-        double *sum = gradient ? loss->scratch + part * loss->stride : NULL, misfit = 0,
-               penalty = 0;
-        if (sum)
-            memset(sum, 0, loss->stride * sizeof *sum);
-        for (size_t i = part; i < loss->data_count; i += PARTS)
-            misfit += evaluate_datum(network, &loss->data[i], sum);
-        for (size_t i = part; i < loss->limit_count; i += PARTS)
-            penalty += evaluate_limit(network, &loss->limits[i], sum);
+        rg_pass *pass = &loss->passes[part];
+        double misfit = 0, penalty = 0;
+        for (size_t i = part * points; i < loss->data_count; i += PARTS * points)
+            misfit += evaluate_data(pass, &loss->data[i], rg_least(points, loss->data_count - i),
+                                    gradient);
+        for (size_t i = part * pairs; i < loss->limit_count; i += PARTS * pairs)
+            penalty += evaluate_limits(pass, &loss->limits[i],
+                                       rg_least(pairs, loss->limit_count - i), gradient);
+        if (gradient)
+            rg_pass_take_gradient(pass, loss->scratch + part * loss->stride);
         misfits[part] = misfit;
         penalties[part] = penalty;
     }
@@ -231,22 +251,33 @@ static uint64_t scramble(uint64_t x)
 
 /* With few residuals, a row is the gradient of one. With more, it is a sum of several with random
  * signs: their cross terms cancel on average, and one pass back serves all of a point's outputs. */
-static void sketch_data(const rg_loss *loss, size_t row, uint64_t salt, double *values)
+static void sketch_data(const rg_loss *loss, size_t row, uint64_t salt, rg_pass *pass)
 {
-    const rg_network *network = loss->network;
-    const bool exact = loss->data_rows == loss->data_count * network->output_count;
-    for (size_t i = row % loss->data_count; i < loss->data_count; i += loss->data_rows) {
-        const datum *d = &loss->data[i];
-        const uint64_t signs = scramble(scramble(salt) + i);
-        double answers[RG_FORCE_COUNT], factors[RG_FORCE_COUNT];
-        rg_network_trace trace;
-        rg_network_forward(network, d->embedding, &trace, answers);
-        for (size_t o = 0; o < network->output_count; o++)
-            factors[o] = d->factors[o] * (exact            ? o == row / loss->data_count
-                                          : signs >> o & 1 ? 1
-                                                           : -1);
-        rg_network_backward(network, &trace, factors, values);
+    const size_t outputs = loss->network->output_count, count = loss->data_count;
+    const size_t step = loss->data_rows;
+    const bool exact = step == count * outputs;
+    for (size_t first = row % count; first < count; first += RG_PASS_POINTS * step) {
+        pass->count = 0;
+        for (size_t i = first; i < count && pass->count < RG_PASS_POINTS; i += step)
+            rg_pass_add(pass, loss->data[i].embedding);
+        rg_pass_forward(pass);
+        for (size_t point = 0; point < pass->count; point++) {
+            const size_t i = first + point * step;
+            const uint64_t signs = scramble(scramble(salt) + i);
+            for (size_t o = 0; o < outputs; o++) {
+                const int sign = exact ? o == row / count : signs >> o & 1 ? 1 : -1;
+                rg_pass_answers(pass, point)[o] = sign * loss->data[i].factors[o];
+            }
+        }
+        rg_pass_backward(pass);
     }
+}
+
+static void sketch_limit(const limit *l, rg_pass *pass)
+{
+    run_limits(pass, l, 1);
+    set_limit_factors(pass, 0, l, 1);
+    rg_pass_backward(pass);
 }
 
 size_t rg_loss_sketch(rg_loss *loss, uint64_t salt, rg_matrix *rows)
@@ -254,17 +285,14 @@ size_t rg_loss_sketch(rg_loss *loss, uint64_t salt, rg_matrix *rows)
     const size_t count = loss->data_rows + loss->broken_count;
 #pragma omp parallel for schedule(dynamic)
     for (size_t part = 0; part < PARTS; part++) {
+        rg_pass *pass = &loss->passes[part];
         double *values = loss->scratch + part * loss->stride;
         for (size_t row = count * part / PARTS; row < count * (part + 1) / PARTS; row++) {
-            memset(values, 0, loss->stride * sizeof *values);
-            if (row < loss->data_rows) {
-                sketch_data(loss, row, salt, values);
-            } else {
-                const limit *l = &loss->limits[loss->broken[row - loss->data_rows]];
-                rg_network_trace traces[2];
-                excess_of(loss->network, l, traces);
-                add_excess_gradient(loss->network, l, traces, 1, values);
-            }
+            if (row < loss->data_rows)
+                sketch_data(loss, row, salt, pass);
+            else
+                sketch_limit(&loss->limits[loss->broken[row - loss->data_rows]], pass);
+            rg_pass_take_gradient(pass, values);
             rg_matrix_set_row(rows, row, values);
         }
     }

@@ -1,19 +1,15 @@
 #include "surrogate/matrix_private.h"
 
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
 /* Rows of a strip that stay in the first-level cache while the other strips pass by. */
-enum { CACHED_ROWS = 96, CACHE_LINE = 64 };
+enum { CACHED_ROWS = 96 };
 
 bool rg_matrix_init(rg_matrix *m, size_t rows, size_t columns, rg_arena *arena, rg_error *err)
 {
-    double *values = rg_arena_alloc(arena, rows * columns + CACHE_LINE, sizeof *values, err);
-    if (!values)
-        return false;
-    *m = (rg_matrix){values + -(uintptr_t)values % CACHE_LINE / sizeof *values, rows, columns};
-    return true;
+    *m = (rg_matrix){rg_vectors_alloc(arena, rows * columns, err), rows, columns};
+    return m->values;
 }
 
 void rg_matrix_set_row(rg_matrix *m, size_t row, const double *values)
@@ -71,26 +67,28 @@ bool rg_matrix_factor(const rg_matrix *gram, double shift, rg_isa isa, rg_matrix
     return *rg_matrix_at(factor, size - 1, size - 1) > 0;
 }
 
-void rg_matrix_solve(const rg_matrix *factor, double *x)
+void rg_matrix_solve(const rg_matrix *factor, rg_isa isa, double *x)
 {
+    const rg_kernels *kernels = rg_kernels_for(isa);
     for (size_t first = 0; first < factor->columns; first += RG_TILE) {
-        const double *row = rg_matrix_at(factor, 0, first);
+        const double *tile = rg_matrix_at(factor, first, first);
         double *part = x + first;
-        for (size_t i = 0; i < first + RG_TILE; i++, row += RG_TILE) {
-            double known = i < first ? x[i] : (x[i] /= row[i - first]);
-#pragma omp simd
-            for (size_t j = i < first ? 0 : i - first + 1; j < RG_TILE; j++)
-                part[j] -= known * row[j];
+        kernels->subtract_rows(first, rg_matrix_at(factor, 0, first), x, part);
+        for (size_t i = 0; i < RG_TILE; i++) {
+            part[i] /= tile[i * RG_TILE + i];
+            for (size_t j = i + 1; j < RG_TILE; j++)
+                part[j] -= part[i] * tile[i * RG_TILE + j];
         }
     }
     for (size_t end = factor->columns; end > 0; end -= RG_TILE) {
         const size_t first = end - RG_TILE;
-        for (size_t i = end; i-- > 0;) {
-            const double *row = rg_matrix_at(factor, i, first);
-            double sum = 0;
-            for (size_t j = i < first ? 0 : i - first + 1; j < RG_TILE; j++)
-                sum += row[j] * x[first + j];
-            x[i] = i < first ? x[i] - sum : (x[i] - sum) / row[i - first];
+        const double *tile = rg_matrix_at(factor, first, first);
+        double *part = x + first;
+        for (size_t j = RG_TILE; j-- > 0;) {
+            part[j] /= tile[j * RG_TILE + j];
+            for (size_t i = 0; i < j; i++)
+                part[i] -= part[j] * tile[i * RG_TILE + j];
         }
+        kernels->subtract_columns(first, rg_matrix_at(factor, 0, first), part, x);
     }
 }

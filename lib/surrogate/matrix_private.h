@@ -34,6 +34,6 @@ void rg_matrix_gram(const rg_matrix *m, size_t rows, rg_isa isa, rg_matrix *gram
 bool rg_matrix_factor(const rg_matrix *gram, double shift, rg_isa isa, rg_matrix *factor);
 
 /* Solves transpose(U) * U * x = b in place. */
-void rg_matrix_solve(const rg_matrix *factor, double *x);
+void rg_matrix_solve(const rg_matrix *factor, rg_isa isa, double *x);
 
 #endif

@@ -27,14 +27,7 @@ void rg_network_embed(const rg_network *network, double *embedding)
     }
 }
 
-void rg_network_forward(const rg_network *network, const double *embedding, rg_network_trace *trace,
-                        double *outputs)
+void rg_network_answer(const rg_network *network, const double *embedding, double *answers)
 {
-    rg_kernels_for(network->isa)->forward(network, embedding, trace, outputs);
-}
-
-void rg_network_backward(const rg_network *network, const rg_network_trace *trace,
-                         const double *factors, double *gradient)
-{
-    rg_kernels_for(network->isa)->backward(network, trace, factors, gradient);
+    rg_kernels_for(network->isa)->answer(network, embedding, answers);
 }

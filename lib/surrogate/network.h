@@ -54,17 +54,6 @@ static inline size_t rg_network_weight_count(const rg_network *network)
 /* Turns u, at the start of `embedding`, into e. */
 void rg_network_embed(const rg_network *network, double *embedding);
 
-/* What a pass forward leaves for the pass back. */
-typedef struct {
-    const double *embedding;
-    double hidden[RG_MAX_BLOCKS + 1][RG_MAX_NEURONS], slopes[RG_MAX_BLOCKS + 1][RG_MAX_NEURONS];
-} rg_network_trace;
-
-void rg_network_forward(const rg_network *network, const double *embedding, rg_network_trace *trace,
-                        double *outputs);
-
-/* Adds to `gradient` the derivative, by each weight, of the sum of the outputs times `factors`. */
-void rg_network_backward(const rg_network *network, const rg_network_trace *trace,
-                         const double *factors, double *gradient);
+void rg_network_answer(const rg_network *network, const double *embedding, double *answers);
 
 #endif

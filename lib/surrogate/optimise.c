@@ -1,4 +1,4 @@
-/* Levenberg-Marquardt, with each factored curvature put to further use: it preconditions a few
+/* Levenberg-Marquardt, with each factored curvature put to further use: it preconditions many
  * steps of L-BFGS, which cost far less than it did, follow the valley's bend, and correct the
  * sketch's error. */
 #include "surrogate/train_private.h"
@@ -8,21 +8,27 @@
 #include <string.h>
 
 enum {
-    MOST_STEPS = 20, /* per curvature */
+    MOST_STEPS = 60, /* per curvature */
     HALVINGS = 3,    /* of a step that fails, before giving up on it */
-    PATIENCE = 15,   /* iterations that bring nothing on the watched points */
+    PATIENCE = 6,    /* iterations that bring nothing on the watched points */
 };
 
-#define FIRST_DAMPING 0.01
+#define FIRST_DAMPING 0.003
 #define LEAST_DAMPING 1e-12
 #define MOST_DAMPING 1e12
 
 /* Damping falls by this factor after a first step of at least this share of the full one. */
-#define DAMPING_FALL 0.4
-#define FAIR_STEP 0.2
+#define DAMPING_FALL 0.3
+#define FAIR_STEP 0.1
 
 /* A fit that never takes the watched misfit below this share of a constant's has learnt nothing. */
 #define LEARNT_SHARE 0.8
+
+/* What a step showed. "Solved" is by the factored curvature. */
+typedef struct {
+    double *move, *change, *solved_change; /* of the weights, and of the gradient */
+    double bend;                           /* move . change */
+} lesson;
 
 typedef struct {
     rg_network *network;
@@ -30,23 +36,24 @@ typedef struct {
     size_t size; /* of the weights; every vector here is padded with zeros */
     rg_matrix sketch, curvature, factor;
     double damping, value;
-    double *gradient, *start, *direction, *best;
-    double *moves[MOST_STEPS], *changes[MOST_STEPS]; /* of the weights, and of the gradient */
+    double *gradient, *solved_gradient, *start, *direction, *best;
+    lesson lessons[MOST_STEPS];
+    size_t lesson_count;
 } optimiser;
 
 static bool allocate(optimiser *o, rg_arena *arena, rg_error *err)
 {
     const size_t padded = rg_matrix_padded(o->size);
-    double **const vectors[] = {&o->gradient, &o->start, &o->direction, &o->best};
-    double *room = rg_arena_alloc(arena, RG_COUNT(vectors) + (size_t)2 * MOST_STEPS,
-                                  padded * sizeof *room, err);
-    if (!room)
-        return false;
-    for (size_t i = 0; i < RG_COUNT(vectors); i++, room += padded)
-        *vectors[i] = room;
-    for (size_t i = 0; i < MOST_STEPS; i++, room += 2 * padded) {
-        o->moves[i] = room;
-        o->changes[i] = room + padded;
+    double **const vectors[] = {&o->gradient, &o->solved_gradient, &o->start, &o->direction,
+                                &o->best};
+    for (size_t i = 0; i < RG_COUNT(vectors); i++)
+        if (!(*vectors[i] = rg_vectors_alloc(arena, padded, err)))
+            return false;
+    for (size_t i = 0; i < MOST_STEPS; i++) {
+        double *room = rg_vectors_alloc(arena, 3 * padded, err);
+        if (!room)
+            return false;
+        o->lessons[i] = (lesson){room, room + padded, room + 2 * padded};
     }
     return rg_matrix_init(&o->sketch, rg_loss_sketch_rows(o->loss), padded, arena, err) &&
            rg_matrix_init(&o->curvature, padded, padded, arena, err) &&
@@ -56,6 +63,7 @@ static bool allocate(optimiser *o, rg_arena *arena, rg_error *err)
 static double dot(const optimiser *o, const double *a, const double *b)
 {
     double sum = 0;
+#pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < o->size; i++)
         sum += a[i] * b[i];
     return sum;
@@ -64,6 +72,7 @@ static double dot(const optimiser *o, const double *a, const double *b)
 /* to = a + times * b */
 static void combine(const optimiser *o, double *to, const double *a, double times, const double *b)
 {
+#pragma omp simd
     for (size_t i = 0; i < o->size; i++)
         to[i] = a[i] + times * b[i];
 }
@@ -73,36 +82,63 @@ static void copy(const optimiser *o, double *to, const double *from)
     memcpy(to, from, o->size * sizeof *to);
 }
 
-/* Nocedal's two loops. The direction is uphill. */
-static void find_direction(optimiser *o, size_t known)
+static void solve_gradient(optimiser *o)
 {
-    double shares[MOST_STEPS], bends[MOST_STEPS], *d = o->direction;
-    copy(o, d, o->gradient);
-    for (size_t i = known; i-- > 0;) {
-        bends[i] = dot(o, o->moves[i], o->changes[i]);
-        shares[i] = dot(o, o->moves[i], d) / bends[i];
-        combine(o, d, d, -shares[i], o->changes[i]);
+    copy(o, o->solved_gradient, o->gradient);
+    rg_matrix_solve(&o->factor, o->network->isa, o->solved_gradient);
+}
+
+/* Nocedal's two loops, with the solve between them done beforehand, term by term. The direction is
+ * uphill. */
+static void find_direction(optimiser *o)
+{
+    double shares[MOST_STEPS], *d = o->direction, *rest = o->start;
+    copy(o, rest, o->gradient);
+    copy(o, d, o->solved_gradient);
+    if (o->lesson_count == 0)
+        return;
+    for (size_t i = o->lesson_count; i-- > 0;) {
+        const lesson *l = &o->lessons[i];
+        shares[i] = dot(o, l->move, rest) / l->bend;
+        combine(o, rest, rest, -shares[i], l->change);
+        combine(o, d, d, -shares[i], l->solved_change);
     }
-    rg_matrix_solve(&o->factor, d);
-    for (size_t i = 0; i < known; i++)
-        combine(o, d, d, shares[i] - dot(o, o->changes[i], d) / bends[i], o->moves[i]);
+    /* A sketch misses some curvature, so the last step says how far to trust it. */
+    const lesson *last = &o->lessons[o->lesson_count - 1];
+    combine(o, d, d, last->bend / dot(o, last->change, last->solved_change) - 1, d);
+    for (size_t i = 0; i < o->lesson_count; i++) {
+        const lesson *l = &o->lessons[i];
+        combine(o, d, d, shares[i] - dot(o, l->change, d) / l->bend, l->move);
+    }
+}
+
+/* `l->change` comes in as the new gradient. */
+static void learn(optimiser *o, lesson *l)
+{
+    combine(o, l->move, o->network->weights, -1, o->start);
+    combine(o, l->change, l->change, -1, o->gradient);
+    combine(o, o->gradient, o->gradient, 1, l->change);
+    copy(o, l->solved_change, o->solved_gradient);
+    solve_gradient(o);
+    combine(o, l->solved_change, o->solved_gradient, -1, l->solved_change);
+    l->bend = dot(o, l->move, l->change);
+    o->lesson_count += l->bend > 0;
 }
 
 /* Returns the share of the full step that was taken, or 0 with nothing changed. */
-static double take_step(optimiser *o, size_t known)
+static double take_step(optimiser *o)
 {
-    double *weights = o->network->weights, *next_gradient = o->changes[known], length = 1;
-    find_direction(o, known);
+    lesson *next = &o->lessons[o->lesson_count];
+    double *weights = o->network->weights, length = 1;
+    find_direction(o);
     copy(o, o->start, weights);
     const double slope = dot(o, o->gradient, o->direction);
     for (int i = 0; i <= HALVINGS; i++) {
         combine(o, weights, o->start, -length, o->direction);
-        double value = rg_loss_evaluate(o->loss, next_gradient);
+        double value = rg_loss_evaluate(o->loss, next->change);
         if (value < o->value) {
             o->value = value;
-            combine(o, o->moves[known], weights, -1, o->start);
-            combine(o, o->changes[known], next_gradient, -1, o->gradient);
-            combine(o, o->gradient, o->gradient, 1, o->changes[known]);
+            learn(o, next);
             return length;
         }
         /* To the foot of the parabola through what is known. */
@@ -113,22 +149,30 @@ static double take_step(optimiser *o, size_t known)
     return 0;
 }
 
+static double take_first_step(optimiser *o, double decay)
+{
+    if (!rg_matrix_factor(&o->curvature, o->damping + decay, o->network->isa, &o->factor))
+        return 0;
+    o->lesson_count = 0;
+    solve_gradient(o);
+    return take_step(o);
+}
+
 /* False once no step helps. */
 static bool iterate(optimiser *o, double expected_misfit, uint64_t salt)
 {
-    const rg_isa isa = o->network->isa;
     const double decay = rg_loss_expect(o->loss, expected_misfit);
     o->value = rg_loss_evaluate(o->loss, o->gradient);
-    rg_matrix_gram(&o->sketch, rg_loss_sketch(o->loss, salt, &o->sketch), isa, &o->curvature);
-    double length = 0;
-    while (!rg_matrix_factor(&o->curvature, o->damping + decay, isa, &o->factor) ||
-           (length = take_step(o, 0)) == 0)
+    rg_matrix_gram(&o->sketch, rg_loss_sketch(o->loss, salt, &o->sketch), o->network->isa,
+                   &o->curvature);
+    double length;
+    while ((length = take_first_step(o, decay)) == 0)
         if ((o->damping *= 10) > MOST_DAMPING)
             return false;
     o->damping *= length >= FAIR_STEP ? DAMPING_FALL : 1 / DAMPING_FALL;
     o->damping = rg_max(o->damping, LEAST_DAMPING);
-    for (size_t known = 1; known < MOST_STEPS; known++)
-        if (!(dot(o, o->moves[known - 1], o->changes[known - 1]) > 0) || take_step(o, known) == 0)
+    for (size_t step = 1; step < MOST_STEPS; step++)
+        if (take_step(o) == 0)
             break;
     return true;
 }

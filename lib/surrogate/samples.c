@@ -69,11 +69,6 @@ static bool solve(rg_wheel_points points, rg_error *err)
     return true;
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static bool deal_rows(rg_samples *samples, rg_wheel_points rows, size_t count, gsl_rng *random,
                       rg_arena *arena, rg_error *err)
 {
@@ -81,11 +76,12 @@ static bool deal_rows(rg_samples *samples, rg_wheel_points rows, size_t count, g
     if (!items)
         return false;
     gsl_ran_shuffle(random, items, rows.count, sizeof *items);
-    size_t held_out = least(rows.count / SPARED_ROWS, HELD_OUT_POINTS);
-    size_t watched = least(rows.count / SPARED_ROWS, WATCHED_POINTS), spared = held_out + watched;
+    size_t held_out = rg_least(rows.count / SPARED_ROWS, HELD_OUT_POINTS);
+    size_t watched = rg_least(rows.count / SPARED_ROWS, WATCHED_POINTS),
+           spared = held_out + watched;
     samples->held_out = (rg_wheel_points){items, held_out};
     samples->watched = (rg_wheel_points){items + held_out, watched};
-    samples->fitted = (rg_wheel_points){items + spared, least(rows.count - spared, count)};
+    samples->fitted = (rg_wheel_points){items + spared, rg_least(rows.count - spared, count)};
     return true;
 }
 

@@ -26,9 +26,8 @@ void rg_surrogate_evaluate(const rg_surrogate *surrogate, const rg_wheel_point *
                            double forces[RG_FORCE_COUNT])
 {
     double embedding[RG_MAX_EMBEDDING], scales[RG_FORCE_COUNT] = {0}, answers[RG_FORCE_COUNT];
-    rg_network_trace trace;
     rg_surrogate_prepare(surrogate, point, embedding, scales);
-    rg_network_forward(&surrogate->network, embedding, &trace, answers);
+    rg_network_answer(&surrogate->network, embedding, answers);
     for (rg_force force = 0; force < RG_FORCE_COUNT; force++)
         forces[force] = NAN;
     for (size_t i = 0; i < surrogate->network.output_count; i++)

@@ -32,7 +32,7 @@ const rg_field rg_training_fields[] = {
     RG_NUMBER(rg_training, points, "points", "", 10, RG_MAX_REFERENCE_ROWS, NAN,
               "points to fit (2000; 8000 with more inputs; up to 20000 of a table)",
               .flags = RG_FIELD_WHOLE),
-    RG_NUMBER(rg_training, iterations, "iterations", "", 1, 100000, 50,
+    RG_NUMBER(rg_training, iterations, "iterations", "", 1, 100000, 20,
               "most iterations of the optimiser", .flags = RG_FIELD_WHOLE),
     RG_NUMBER(rg_training, neurons, "neurons", "", 2, RG_MAX_NEURONS, NAN,
               "neurons in a layer (16; 24 with more inputs)", .flags = RG_FIELD_WHOLE),

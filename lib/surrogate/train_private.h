@@ -8,6 +8,11 @@
 
 #include <gsl/gsl_rng.h>
 
+static inline size_t rg_least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
 /* samples.c */
 
 typedef struct {
