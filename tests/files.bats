@@ -52,11 +52,14 @@ Rig:,2
 é,90 N,−15%,NaN
 END
     same <<<"# $CLEAN"
+    printf '%s\n' "$CLEAN" | sed '1a ,-,-,-' | same
     printf '%s\n' "$CLEAN" | sed '2a series,load_N,slip,sinkage_mm' | same
     LC_ALL=de_DE.UTF-8 same <<<"$CLEAN" 2>/dev/null
 }
 
 @test "what is ambiguous or broken is named" {
+    wheelsolve --soil GRC-1 --wheel viper <<<$'load_N;slip\n1.234;0' 2>&1 |
+        grep 'stdin: 1.234 is read with a decimal point'
     refuses 1 "stdin:2: load_N: '1,234' can be read in two ways" solve <<<$'load_N,slip\n"1,234",0'
     refuses 1 'stdin:2: has 3 cells, but the header has 2' solve <<<$'load_N,slip\n100,0,2'
     refuses 1 'write NA' solve <<<$'load_N slip pull_N\n100 0.2 5\n100 0.2'

@@ -139,7 +139,7 @@ static candidate find_header(rg_csv *csv, rg_header_test *known, const void *use
 /* Takes the units from the row under the header, if that is what it holds. */
 static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
 {
-    size_t index = next_row_ahead(csv, csv->ahead_next), units = 0, words = 0;
+    size_t index = next_row_ahead(csv, csv->ahead_next), units = 0, words = 0, filled = 0;
     if (index == csv->ahead_count)
         return true;
     rg_split *split = &csv->split;
@@ -150,10 +150,13 @@ static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
         double value;
         if (rg_number_scan(split->items[i], &value) && strcmp(split->items[i], "1") != 0)
             return true;
+        filled += *key != '\0';
         if (*key && strcmp(key, "1") != 0)
             *(rg_unit_known(key) ? &units : &words) += 1;
     }
-    if (units == 0 || units < words || split->open_quote || split->filled > row->column_count)
+    /* With nothing but dashes, it says that no column has a unit of its own. */
+    if ((units == 0 && filled > 0) || units < words || split->open_quote ||
+        split->filled > row->column_count)
         return true;
     csv->ahead_next = index + 1;
     for (size_t i = 0; i < split->filled; i++) {
@@ -178,14 +181,23 @@ static bool read_units(rg_csv *csv, rg_row *row, rg_error *err)
 static rg_decimal find_decimal(rg_csv *csv)
 {
     bool seen[RG_DECIMAL_COMMA + 1] = {false};
+    char doubtful[RG_NUMBER_SIZE] = "";
     for (size_t i = next_row_ahead(csv, csv->ahead_next); i < csv->ahead_count;
          i = next_row_ahead(csv, i + 1)) {
         rg_split_record(&csv->split, csv->ahead[i], csv->separator);
         if (csv->split.open_quote) /* the next line is no row */
             break;
-        for (size_t j = 0; j < csv->split.filled; j++)
-            seen[rg_separators_evidence(csv->split.items[j])] = true;
+        for (size_t j = 0; j < csv->split.filled; j++) {
+            const char *text = csv->split.items[j];
+            seen[rg_separators_evidence(text)] = true;
+            if (!*doubtful && strchr(text, '.') && !isnan(rg_number_parse(text)))
+                snprintf(doubtful, sizeof doubtful, "%s", text);
+        }
     }
+    if (csv->separator == ';' && *doubtful && !seen[RG_DECIMAL_POINT] && !seen[RG_DECIMAL_COMMA])
+        rg_notice(csv->lines.input->context,
+                  "%s: %s is read with a decimal point; if that marks thousands, leave it out",
+                  csv->lines.input->name, doubtful);
     if (seen[RG_DECIMAL_POINT] == seen[RG_DECIMAL_COMMA])
         return RG_DECIMAL_UNKNOWN;
     return seen[RG_DECIMAL_POINT] ? RG_DECIMAL_POINT : RG_DECIMAL_COMMA;

@@ -14,6 +14,11 @@ typedef struct {
     size_t section_capacity, entry_count, entry_capacity;
 } parser;
 
+static bool follows_space(const char *line, const char *c)
+{
+    return c[-1] == ' ' || c[-1] == '\t' || (c - line >= 2 && strncmp(c - 2, "\u00a0", 2) == 0);
+}
+
 /* Cuts off the comment, which starts a line or follows a space, outside quotes. */
 static const char *cut_note(char *line)
 {
@@ -21,7 +26,7 @@ static const char *cut_note(char *line)
     for (char *c = line; *c; c++) {
         if (*c == '"' && (quoted || strchr(c + 1, '"')))
             quoted = !quoted;
-        if (!quoted && (*c == '#' || *c == ';') && (c == line || c[-1] == ' ' || c[-1] == '\t')) {
+        if (!quoted && (*c == '#' || *c == ';') && (c == line || follows_space(line, c))) {
             *c = '\0';
             return rg_trim(c + 1);
         }

@@ -140,7 +140,7 @@ TEST(ini_files_are_read_as_people_write_them)
 {
     const char *const alike[] = {"[a]\ndepth_m = 0.25\n", "\xef\xbb\xbf[ A ]\r\n  Depth (mm): 250",
                                  "; note\n[a] # why\ndepth_m=0,25 ; source\r",
-                                 "depth_m = \"25 cm\""};
+                                 "depth_m = \"25 cm\"", "depth_m = 0.25\u00a0# pasted"};
     sample record;
     rg_error err;
     for (size_t i = 0; i < RG_COUNT(alike); i++) {
