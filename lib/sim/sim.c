@@ -47,9 +47,8 @@ static bool check_step(const rg_sim *sim, rg_error *err)
                    sim->scenario.settings.step_s, round_step_s(most_s));
 }
 
-static bool build_tree(rg_sim *sim, rg_error *err)
+rg_tree *rg_tree_of_vehicle(const rg_vehicle *vehicle, rg_error *err)
 {
-    const rg_vehicle *vehicle = sim->scenario.vehicle;
     rg_link links[RG_MAX_BODIES];
     for (size_t i = 0; i < vehicle->body_count; i++) {
         const rg_body *body = &vehicle->bodies[i];
@@ -62,7 +61,13 @@ static bool build_tree(rg_sim *sim, rg_error *err)
                              .centre_m = body->mass.centre_m,
                              .inertia_kg_m2 = body->mass.inertia_kg_m2};
     }
-    if (!(sim->tree = rg_tree_create(links, vehicle->body_count, err)))
+    return rg_tree_create(links, vehicle->body_count, err);
+}
+
+static bool build_tree(rg_sim *sim, rg_error *err)
+{
+    const rg_vehicle *vehicle = sim->scenario.vehicle;
+    if (!(sim->tree = rg_tree_of_vehicle(vehicle, err)))
         return rg_fail_at(err, "%s", vehicle->name);
     sim->tree->gravity_m_s2 = rg_scale(sim->scenario.up, -sim->scenario.environment.gravity_m_s2);
     sim->wheel_mass_kg = rg_tree_total(sim->tree).mass_kg / (double)vehicle->wheel_count;

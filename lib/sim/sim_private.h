@@ -168,6 +168,9 @@ static inline rg_screw rg_sim_mean_twist(const rg_sim *sim, size_t body)
     return rg_screw_add_scaled(link->twist, link->twist_change, 0.5);
 }
 
+/* sim.c */
+rg_tree *rg_tree_of_vehicle(const rg_vehicle *vehicle, rg_error *err);
+
 /* sim_joints.c */
 void rg_joints_init(rg_sim *sim);
 void rg_joints_solve(rg_sim *sim, double step_s);
