@@ -1,7 +1,6 @@
 /* How regolith and stones look. */
 #include "render/scene_private.h"
 
-#define STONE_TONE 1.25
 #define PRESSED_TONE 0.9 /* a rut's floor is packed smooth */
 #define PRESSED_GRAIN 0.55
 #define LEAST_EMISSION 0.03
@@ -100,7 +99,7 @@ void rg_shade_ground(const rg_scene *scene, const rg_encounter *met, rg_surface 
 {
     const rg_patch *patch = &scene->terrain.patches[met->hit->shape];
     bool stone = met->hit->face >= RG_PATCH_QUADS;
-    rg_ground_vertex here = {.tone = STONE_TONE};
+    rg_ground_vertex here = {.tone = RG_STONE_TONE};
     double lift_m = FLOAT_SLACK * (met->hit->distance_m + 10);
     rg_vec3 normal;
     if (stone) {

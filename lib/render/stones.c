@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum { CHIPS = 14, MOST_DIVISIONS = 48, MOST_ROCKS = 2048, MOST_PEBBLE_CELLS = 24 };
-enum { PEBBLE_OCTAVES = 8, PEBBLE_SEED = 300, DRIFT_SEED = 400 };
+enum { PEBBLE_SEED = 300, DRIFT_SEED = 400 };
 
 #define PIXELS_PER_FACET 3.5
 #define LEAST_PIXELS 0.7 /* of a radius */
@@ -19,24 +19,14 @@ enum { PEBBLE_OCTAVES = 8, PEBBLE_SEED = 300, DRIFT_SEED = 400 };
 #define IN_CORRIDOR_M 0.011
 #define IN_SITE_M 0.03
 
-typedef struct {
-    rg_rock rock;
-    uint64_t seed;
-    double chip; /* how deep the chips go, as a share of the radius */
-} stone;
-
-static double largest_radius_m(const rg_rock *rock)
+double rg_stone_radius_m(const rg_stone *stone)
 {
-    return rg_max(rock->radii_m.x, rg_max(rock->radii_m.y, rock->radii_m.z));
-}
-
-static double pixels_across(const rg_terrain *terrain, rg_vec3 at_m, double length_m)
-{
-    return length_m / (terrain->focus.pixel_rad * rg_focus_distance_m(&terrain->focus, at_m));
+    rg_vec3 radii_m = stone->rock.radii_m;
+    return rg_max(radii_m.x, rg_max(radii_m.y, radii_m.z));
 }
 
 /* Each chip is a plane, given as its normal over its distance from the centre. */
-static void draw_chips(const stone *s, rg_vec3 chips[CHIPS])
+static void draw_chips(const rg_stone *s, rg_vec3 chips[CHIPS])
 {
     uint64_t state = s->seed;
     for (int k = 0; k < CHIPS; k++) {
@@ -46,7 +36,9 @@ static void draw_chips(const stone *s, rg_vec3 chips[CHIPS])
     }
 }
 
-static rg_vec3 surface_point(const stone *s, const rg_vec3 chips[CHIPS], rg_vec3 out, int divisions)
+/* From its centre. */
+static rg_vec3 surface_point(const rg_stone *s, const rg_vec3 chips[CHIPS], rg_vec3 out,
+                             int divisions)
 {
     double inverse = 1;
     for (int k = 0; k < CHIPS; k++)
@@ -55,12 +47,13 @@ static rg_vec3 surface_point(const stone *s, const rg_vec3 chips[CHIPS], rg_vec3
     for (int waves = 2; waves <= divisions; waves *= 2)
         radius += 0.13 / waves * rg_mottle_solid(rg_scale(out, waves), s->seed);
     rg_vec3 radii = rg_scale(s->rock.radii_m, radius);
-    return rg_pose_apply(s->rock.pose, rg_vec(out.x * radii.x, out.y * radii.y, out.z * radii.z));
+    return rg_mat3_apply(s->rock.pose.rotation,
+                         rg_vec(out.x * radii.x, out.y * radii.y, out.z * radii.z));
 }
 
-static bool add_stone(const rg_terrain *terrain, const stone *s, rg_quads *quads, rg_error *err)
+bool rg_stone_mesh(const rg_stone *stone, rg_vec3 centre_m, double pixels, rg_quads *quads,
+                   rg_error *err)
 {
-    double pixels = pixels_across(terrain, s->rock.pose.origin_m, largest_radius_m(&s->rock));
     if (pixels < LEAST_PIXELS)
         return true;
     int n = (int)rg_clamp(1.5 + pixels / PIXELS_PER_FACET, 1, MOST_DIVISIONS);
@@ -70,23 +63,32 @@ static bool add_stone(const rg_terrain *terrain, const stone *s, rg_quads *quads
         !RG_RESERVE(quads->quads, quads->quad_capacity, quads->quad_count + most, err))
         return false;
     rg_vec3 chips[CHIPS];
-    draw_chips(s, chips);
+    draw_chips(stone, chips);
     for (int face = 0; face < 6; face++)
         for (int row = 0; row <= n; row++)
             for (int column = 0; column <= n; column++) {
                 double cube[3];
                 cube[face % 3] = face < 3 ? n : -n;
-                cube[(face + 1) % 3] = 2 * column - n;
+                cube[(face + 1) % 3] = face < 3 ? 2 * column - n : n - 2 * column; /* faces out */
                 cube[(face + 2) % 3] = 2 * row - n;
                 rg_vec3 out = rg_normalize(rg_vec(cube[0], cube[1], cube[2]));
                 uint32_t k = (uint32_t)quads->vertex_count++;
-                rg_vec_store(rg_focus_place(&terrain->focus, surface_point(s, chips, out, n)),
+                rg_vec_store(rg_add(centre_m, surface_point(stone, chips, out, n)),
                              quads->vertices_m[k]);
                 if (row < n && column < n)
                     memcpy(quads->quads[quads->quad_count++],
                            (uint32_t[]){k, k + 1, k + side + 1, k + side}, sizeof *quads->quads);
             }
     return true;
+}
+
+static bool add_stone(const rg_terrain *terrain, const rg_stone *s, rg_quads *quads, rg_error *err)
+{
+    const rg_focus *focus = &terrain->focus;
+    rg_vec3 at_m = s->rock.pose.origin_m;
+    double pixel_m = focus->pixel_rad * rg_focus_distance_m(focus, at_m);
+    return rg_stone_mesh(s, rg_focus_place(focus, at_m), rg_stone_radius_m(s) / pixel_m, quads,
+                         err);
 }
 
 static rg_extent patch_extent(const rg_sheet *sheet)
@@ -101,6 +103,13 @@ static bool owns(rg_extent area, double x_m, double y_m)
 }
 
 /* The site's rocks keep close to the ellipsoids that the wheels felt. */
+rg_stone rg_stone_of_rock(const rg_rock *rock, bool bare)
+{
+    rg_vec3 at = rock->pose.origin_m;
+    return (rg_stone){*rock, rg_hash_at(0, rg_floor_index(at.x * 1e3), rg_floor_index(at.y * 1e3)),
+                      bare ? 0 : 0.2};
+}
+
 static bool add_rocks(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads *quads,
                       rg_error *err)
 {
@@ -116,8 +125,7 @@ static bool add_rocks(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads
         rg_site_rocks(terrain->subject->site, area, rocks, count);
     for (size_t i = 0; ok && i < count; i++) {
         rg_vec3 at = rocks[i].pose.origin_m;
-        stone s = {rocks[i], rg_hash_at(0, rg_floor_index(at.x * 1e3), rg_floor_index(at.y * 1e3)),
-                   terrain->settings->bare ? 0 : 0.2};
+        rg_stone s = rg_stone_of_rock(&rocks[i], terrain->settings->bare);
         ok = !owns(area, at.x, at.y) || add_stone(terrain, &s, quads, err);
     }
     free(rocks);
@@ -131,50 +139,61 @@ static bool rest_on_ground(const rg_sheet *sheet, rg_vec3 *at_m)
     double v = (at_m->y - sheet->y_m[0]) / sheet->cell_m;
     int k = (int)v * RG_SHEET_SIDE + (int)u;
     const double *z = &sheet->z_m[k];
-    at_m->z =
+    at_m->z +=
         rg_lerp(rg_lerp(z[0], z[1], rg_fraction(u)),
                 rg_lerp(z[RG_SHEET_SIDE], z[RG_SHEET_SIDE + 1], rg_fraction(u)), rg_fraction(v));
     return sheet->relief[k].height_m == 0;
 }
 
-static bool add_pebble(const rg_terrain *terrain, const rg_sheet *sheet, rg_vec3 at_m,
-                       double radius_m, uint64_t state, rg_quads *quads, rg_error *err)
+double rg_pebble_least_radius_m(int octave)
 {
-    if (!rest_on_ground(sheet, &at_m) ||
-        (radius_m > IN_CORRIDOR_M &&
-         rg_corridor_distance_m(&sheet->corridor, at_m.x, at_m.y) < 4 * radius_m) ||
-        (radius_m > IN_SITE_M && rg_scenery_outside_site_m(terrain, at_m.x, at_m.y) == 0))
-        return true;
+    return SMALLEST_RADIUS_M * (1 << octave);
+}
+
+double rg_pebble_cell_m(int octave)
+{
+    return PEBBLE_CELL * rg_pebble_least_radius_m(octave);
+}
+
+bool rg_pebble_in_cell(const rg_site *site, const rg_corridor *corridor, int octave, int64_t i,
+                       int64_t j, rg_stone *pebble)
+{
+    double cell_m = rg_pebble_cell_m(octave), drift_m = rg_max(DRIFT_M, 4 * cell_m);
+    uint64_t state = rg_hash_at((uint64_t)PEBBLE_SEED + (uint64_t)octave, i, j);
+    double x_m = ((double)i + rg_random(&state)) * cell_m;
+    double y_m = ((double)j + rg_random(&state)) * cell_m;
+    double radius_m = rg_pebble_least_radius_m(octave) / sqrt(1 - 0.75 * rg_random(&state));
+    double drift = 1 + 2.5 * rg_mottle(x_m / drift_m, y_m / drift_m, DRIFT_SEED);
+    if (rg_random(&state) >= PEBBLE_CHANCE * pow(PEBBLE_THINNING, octave) * drift ||
+        (radius_m > IN_CORRIDOR_M && rg_corridor_distance_m(corridor, x_m, y_m) < 4 * radius_m) ||
+        (radius_m > IN_SITE_M && rg_scenery_outside_site_m(site, x_m, y_m) == 0))
+        return false;
     double roll = rg_random(&state) - 0.5, yaw = 2 * RG_PI * rg_random(&state);
     double width = 0.6 + 0.4 * rg_random(&state), height = 0.45 + 0.35 * rg_random(&state);
-    at_m.z += 0.45 * height * radius_m * rg_random(&state);
-    stone s = {{{rg_rotation_from_rpy(rg_vec(roll, 0, yaw)), at_m},
-                rg_scale(rg_vec(1, width, height), radius_m)},
-               state,
-               0.42};
-    return add_stone(terrain, &s, quads, err);
+    rg_vec3 at_m = {x_m, y_m, 0.45 * height * radius_m * rg_random(&state)};
+    *pebble = (rg_stone){{{rg_rotation_from_rpy(rg_vec(roll, 0, yaw)), at_m},
+                          rg_scale(rg_vec(1, width, height), radius_m)},
+                         state,
+                         0.42};
+    return true;
 }
 
 static bool add_pebbles(const rg_terrain *terrain, const rg_sheet *sheet, int octave,
                         rg_quads *quads, rg_error *err)
 {
     rg_extent area = patch_extent(sheet);
-    double least_m = ldexp(SMALLEST_RADIUS_M, octave), cell_m = PEBBLE_CELL * least_m;
-    double chance = PEBBLE_CHANCE * pow(PEBBLE_THINNING, octave);
+    double cell_m = rg_pebble_cell_m(octave);
     if (area.x_max_m - area.x_min_m > MOST_PEBBLE_CELLS * cell_m)
         return true;
     for (int64_t j = rg_floor_index(area.y_min_m / cell_m);
          j <= rg_floor_index(area.y_max_m / cell_m); j++)
         for (int64_t i = rg_floor_index(area.x_min_m / cell_m);
              i <= rg_floor_index(area.x_max_m / cell_m); i++) {
-            uint64_t state = rg_hash_at((uint64_t)PEBBLE_SEED + (uint64_t)octave, i, j);
-            double x_m = ((double)i + rg_random(&state)) * cell_m;
-            double y_m = ((double)j + rg_random(&state)) * cell_m;
-            double radius_m = least_m / sqrt(1 - 0.75 * rg_random(&state));
-            double drift_m = rg_max(DRIFT_M, 4 * cell_m);
-            double drift = 1 + 2.5 * rg_mottle(x_m / drift_m, y_m / drift_m, DRIFT_SEED);
-            if (rg_random(&state) < chance * drift && owns(area, x_m, y_m) &&
-                !add_pebble(terrain, sheet, rg_vec(x_m, y_m, 0), radius_m, state, quads, err))
+            rg_stone s;
+            rg_vec3 *at_m = &s.rock.pose.origin_m;
+            if (rg_pebble_in_cell(terrain->subject->site, &sheet->corridor, octave, i, j, &s) &&
+                owns(area, at_m->x, at_m->y) && rest_on_ground(sheet, at_m) &&
+                !add_stone(terrain, &s, quads, err))
                 return false;
         }
     return true;
@@ -183,7 +202,7 @@ static bool add_pebbles(const rg_terrain *terrain, const rg_sheet *sheet, int oc
 bool rg_stones_add(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads *quads, rg_error *err)
 {
     bool ok = add_rocks(terrain, sheet, quads, err);
-    for (int octave = 0; ok && !terrain->settings->bare && octave < PEBBLE_OCTAVES; octave++)
+    for (int octave = 0; ok && !terrain->settings->bare && octave < RG_PEBBLE_OCTAVES; octave++)
         ok = add_pebbles(terrain, sheet, octave, quads, err);
     return ok;
 }

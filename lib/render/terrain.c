@@ -9,7 +9,6 @@
 #define CLOSE_UP_CELL_M 0.005
 #define CLOSE_UP_PIXELS 5 /* a usual cell wider than this at the target makes a close-up */
 #define ON_PATH_M 8.0     /* a target further than this from the corridor is only a direction */
-#define ZONE_TONE 0.86
 
 bool rg_terrain_init(rg_terrain *terrain, const rg_subject *subject,
                      const rg_render_settings *settings, rg_error *err)
@@ -104,7 +103,7 @@ static void raise_sheet(const rg_terrain *terrain, const rg_patch *patch, rg_she
         rg_ground ground;
         rg_site_ground(site, x_m, y_m, &ground);
         sheet->z_m[k] = ground.z_m;
-        sheet->tone[k] = zoned && rg_site_zone_at(site, x_m, y_m) >= 0 ? ZONE_TONE : 1;
+        sheet->tone[k] = zoned && rg_site_zone_at(site, x_m, y_m) >= 0 ? RG_ZONE_TONE : 1;
     }
     rg_corridor_narrow(&terrain->corridor, sheet->x_m[RG_SHEET_SIDE / 2],
                        sheet->y_m[RG_SHEET_SIDE / 2], RG_SHEET_SIDE * sheet->cell_m * M_SQRT1_2,

@@ -17,6 +17,10 @@ enum {
     RG_SHEET_POINTS = RG_SHEET_SIDE * RG_SHEET_SIDE,
 };
 
+/* These scale the albedo. */
+#define RG_ZONE_TONE 0.86
+#define RG_STONE_TONE 1.25
+
 /* What shading needs of a vertex. */
 typedef struct {
     float slope_x, slope_y;
@@ -72,11 +76,40 @@ typedef struct {
  * corridor they amount to millimetres, and within the site's extent they stay small. */
 void rg_scenery_add(const rg_terrain *terrain, rg_sheet *sheet);
 
+/* What it adds at one place, for a mesh of that spacing. */
+typedef struct {
+    double z_m, tone;
+} rg_scenery;
+rg_scenery rg_scenery_at(const rg_site *site, const rg_corridor *corridor, double x_m, double y_m,
+                         double spacing_m);
+
 /* How far a place is outside the site's extent; infinite for a plane, which has no features. */
-double rg_scenery_outside_site_m(const rg_terrain *terrain, double x_m, double y_m);
+double rg_scenery_outside_site_m(const rg_site *site, double x_m, double y_m);
 
 /* stones.c: adds the site's rocks and the scenery's pebbles whose centres lie in the patch. */
 bool rg_stones_add(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads *quads,
+                   rg_error *err);
+
+typedef struct {
+    rg_rock rock;
+    uint64_t seed;
+    double chip; /* how deep the chips go, as a share of the radius */
+} rg_stone;
+
+rg_stone rg_stone_of_rock(const rg_rock *rock, bool bare);
+double rg_stone_radius_m(const rg_stone *stone);
+
+/* Pebbles come in octaves of radius, each on a grid of its own. */
+enum { RG_PEBBLE_OCTAVES = 8 };
+double rg_pebble_least_radius_m(int octave);
+double rg_pebble_cell_m(int octave);
+
+/* False if the cell has none. Its z is over the ground. */
+bool rg_pebble_in_cell(const rg_site *site, const rg_corridor *corridor, int octave, int64_t i,
+                       int64_t j, rg_stone *pebble);
+
+/* Adds it with its centre moved to `centre_m`, as finely as suits a radius of so many pixels. */
+bool rg_stone_mesh(const rg_stone *stone, rg_vec3 centre_m, double pixels, rg_quads *quads,
                    rg_error *err);
 
 #endif
