@@ -46,12 +46,15 @@ LIB_SOURCES := $(filter-out $(addsuffix /%,$(LEFT_OUT_LAYERS:%=lib/%)),$(sort $(
 ifeq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
 LIB_SOURCES := $(filter-out %_avx2.c %_avx512.c,$(LIB_SOURCES))
 endif
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/obj/catalog.o
+EMBEDDED := $(BUILD)/obj/catalog.o $(if $(EMBREE),$(BUILD)/obj/page.o)
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o) $(EMBEDDED)
 LIBRARY := $(BUILD)/libregolith.a
 WHEEL_LIBRARY := $(BUILD)/libregolith-wheel.a
 TOOL_NAMES := $(filter-out $(LEFT_OUT_TOOLS),$(patsubst src/%.c,%,$(sort $(wildcard src/*.c))))
 TOOLS := $(TOOL_NAMES:%=$(BIN)/%)
 CATALOG := $(sort $(wildcard data/*.csv data/*/*.*))
+PAGE := $(if $(THREE),lib/render/page/page.html $(wildcard lib/render/page/*.[cj]s*) \
+    $(THREE)/build/three.min.js $(THREE)/examples/js/controls/OrbitControls.js)
 
 COMPILE = $(CC) $(RG_CPPFLAGS) $(CPPFLAGS) $(RG_CFLAGS) $(CFLAGS) $(call isa_flags,$<) -MMD -MP
 LINK = $(CC) $(RG_CFLAGS) $(CFLAGS) $(LDFLAGS)
@@ -85,7 +88,7 @@ missing-packages:
 endif
 
 FLAGS = $(CC) $(RG_CPPFLAGS) $(CPPFLAGS) $(RG_CFLAGS) $(CFLAGS) $(LDFLAGS) $(LDLIBS)
-MEMBERS = $(LIB_SOURCES) $(CATALOG)
+MEMBERS = $(LIB_SOURCES) $(CATALOG) $(PAGE)
 $(eval $(call remember,$(BUILD)/flags,FLAGS))
 $(eval $(call remember,$(BUILD)/members,MEMBERS))
 
@@ -97,7 +100,11 @@ $(BUILD)/generated/catalog.c: $(CATALOG) $(BUILD)/members scripts/embed-catalog
 	@mkdir -p $(@D)
 	$(call say,embed) scripts/embed-catalog data $(CATALOG) >$@
 
-$(BUILD)/obj/catalog.o: $(BUILD)/generated/catalog.c $(BUILD)/flags
+$(BUILD)/generated/page.c: $(PAGE) $(BUILD)/members scripts/embed-page
+	@mkdir -p $(@D)
+	$(call say,embed) scripts/embed-page $(PAGE) >$@
+
+$(EMBEDDED): $(BUILD)/obj/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call say,cc) $(COMPILE) -c $< -o $@
 

@@ -61,3 +61,7 @@ $(BENCH_PROGRAMS): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/obj/t
 bench: $(BENCH_PROGRAMS) $(TOOLS) ## measure speed into figures/speed.csv
 	@PATH="$(abspath $(BIN)):$$PATH" BUILD=$(abspath $(BUILD)) tests/bench/run \
 	    $(if $(ONLY),$(BUILD),figures)/speed.csv $(BENCH_PROGRAMS) $(BENCH_SCRIPTS)
+
+# For the tests to skip what was left out.
+export REGOLITH_LEFT_OUT := $(LEFT_OUT_TOOLS)
+export REGOLITH_THREE := $(THREE)

@@ -27,6 +27,7 @@ $(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags
 lint: $(ANALYSED:%.c=$(BUILD)/lint/%.ok) ## check format, warnings, scripts, manual and layers
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
+	@NODE_PATH=/usr/share/nodejs eslint --format unix lib/render/page
 	@mandoc -T lint -W warning man/*.[1-7]
 	@scripts/check-layers
 

@@ -1,5 +1,6 @@
 #include "io/cli.h"
 #include "io/number.h"
+#include "render/export.h"
 #include "render/film.h"
 
 typedef struct {
@@ -7,12 +8,12 @@ typedef struct {
     const char *size, *eye, *target;
 } settings;
 
-static const char *const formats[] = {"png", "mp4", "gif", "y4m", NULL};
+static const char *const formats[] = {"png", "mp4", "gif", "y4m", "glb", "html", NULL};
 
 /* By format. */
 static bool (*const writers[])(const rg_subject *, const rg_render_settings *,
                                const rg_destination *, rg_error *) = {
-    rg_render_png, rg_render_film, rg_render_film, rg_render_film};
+    rg_render_png, rg_render_film, rg_render_film, rg_render_film, rg_export_glb, rg_export_html};
 
 static bool parse_point(const char *option, const char *text, rg_vec3 *point_m, rg_error *err)
 {
@@ -72,11 +73,13 @@ int main(int argc, char **argv)
         .name = "render",
         .operands = "[FILE|NAME]",
         .most_operands = 1,
-        .about = "Draws a run, a vehicle or a site, as a picture or a film.",
+        .about =
+            "Draws a run, a vehicle or a site, as a picture, a film, a glTF scene or a web page.",
         .examples = "render viper -o viper.png\n"
                     "cadgen viper | vehsim --site crater --speed 0.2 --duration 45 >run.h5\n"
                     "render run.h5 --time 20 --samples 1 --size 640x360 -o preview.png\n"
-                    "render run.h5 --speedup 5 --field normal-stress --overlay -o run.mp4",
+                    "render run.h5 --speedup 5 --field normal-stress --overlay -o run.mp4\n"
+                    "render run.h5 --title 'Crater crossing' -o run.html",
         .formats = formats,
         .options = options,
         .single = groups,

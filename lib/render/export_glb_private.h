@@ -1,0 +1,27 @@
+/* A glTF export while it is made. */
+#ifndef RG_RENDER_EXPORT_GLB_PRIVATE_H
+#define RG_RENDER_EXPORT_GLB_PRIVATE_H
+
+#include "render/export_ground_private.h"
+#include "vehicle/gltf.h"
+
+#include <jansson.h>
+
+typedef struct {
+    const rg_subject *subject;
+    const rg_render_settings *settings;
+    double still_s; /* the time that shows where the animation is not played */
+    rg_gltf gltf;
+    json_t *samplers, *channels; /* of its one animation */
+} rg_glb;
+
+/* Film time at `step` of `steps`. */
+float rg_glb_key_s(const rg_glb *glb, size_t step, size_t steps);
+
+/* Both are accessors. `path` is "translation", "rotation" or "weights". */
+void rg_glb_animate(rg_glb *glb, int node, const char *path, int times, int values);
+
+/* The ground, its ruts and its stones, as bright as they should be from `view`. */
+bool rg_glb_add_terrain(rg_glb *glb, const rg_view *view, rg_error *err);
+
+#endif
