@@ -22,6 +22,8 @@ static void catch_interrupt(rg_job *job)
 static bool write_job(rg_job *job, const rg_request *request, const rg_destination *to,
                       rg_error *err)
 {
+    if (request->count)
+        return rg_job_write_count(job, to, err);
     catch_interrupt(job);
     if (rg_request_summarises(request))
         return rg_job_write_summaries(job, to, err);
@@ -59,6 +61,10 @@ int main(int argc, char **argv)
          "a table of cases; any option that takes a list may be a column"},
         {"shard", RG_OPTION_TEXT, offsetof(rg_request, shard), "I/N",
          "solve only every Nth case, starting with the Ith"},
+        {"number", RG_OPTION_FLAG, offsetof(rg_request, number), NULL,
+         "end each row with case_number, counted over all shards"},
+        {"count", RG_OPTION_FLAG, offsetof(rg_request, count), NULL,
+         "only read the cases and the files that they name, and print how many there are"},
         {"set", RG_OPTION_SWEEP, 0, "SECTION.KEY=VALUES",
          "change the vehicle as cadgen does; takes a list or a range"},
         {"start", RG_OPTION_TEXT, offsetof(rg_request, start), "X,Y[,HEADING]",

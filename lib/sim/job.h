@@ -12,7 +12,7 @@
 typedef struct {
     rg_cases *cases; /* of rg_drive_case_groups */
     rg_run *run;     /* replayed in place of a drive */
-    bool steady, per_wheel, max_grade;
+    bool steady, per_wheel, max_grade, numbered;
     rg_place start; /* overrides the cases' where it is not NAN */
     rg_commands commands;
     const char *route_path;
@@ -27,5 +27,8 @@ bool rg_job_write_series(const rg_job *job, const rg_destination *to, rg_error *
 
 /* A row for each case, or for each of its wheels. */
 bool rg_job_write_summaries(const rg_job *job, const rg_destination *to, rg_error *err);
+
+/* How many cases there are, after reading them and the files that they name. */
+bool rg_job_write_count(const rg_job *job, const rg_destination *to, rg_error *err);
 
 #endif

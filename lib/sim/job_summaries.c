@@ -61,6 +61,7 @@ static void put_wheel(row *r, const rg_wheel_sample *w)
 }
 
 typedef struct {
+    size_t index;
     const rg_vehicle *vehicle;
     rg_summary summary;
     double max_grade_rad, surrogate_share;
@@ -80,6 +81,8 @@ static void fill_row(row *r, const rg_job *job, const answer *a, size_t wheel)
         put(r, "max_grade_deg", a->max_grade_rad / RG_DEGREE);
     if (job->stand_in)
         put(r, "surrogate_share", a->surrogate_share);
+    if (job->numbered)
+        put(r, "case_number", (double)a->index + 1);
 }
 
 typedef struct {
@@ -195,7 +198,7 @@ static bool solve(void *user, const rg_case *item, rg_sink *sink, rg_error *err)
 {
     const table *t = user;
     const rg_job *job = t->job;
-    answer a = {.max_grade_rad = NAN};
+    answer a = {.index = item->index, .max_grade_rad = NAN};
     if (!(job->run ? replay : job->steady ? solve_steady : drive)(t, item, &a, err))
         return false;
     if (!rg_run_ended_well(a.summary.status))
@@ -208,10 +211,15 @@ static bool solve(void *user, const rg_case *item, rg_sink *sink, rg_error *err)
     return true;
 }
 
+static table table_of(const rg_job *job, rg_context *context, rg_error *err)
+{
+    return (table){job, context, rg_depot_create(context, job->cases, job->route_path, err),
+                   !rg_cases_source(job->cases) && rg_cases_per_row(job->cases) == 1};
+}
+
 bool rg_job_write_summaries(const rg_job *job, const rg_destination *to, rg_error *err)
 {
-    table t = {job, to->context, rg_depot_create(to->context, job->cases, job->route_path, err),
-               !rg_cases_source(job->cases) && rg_cases_per_row(job->cases) == 1};
+    table t = table_of(job, to->context, err);
     row header;
     fill_row(&header, job, &(answer){0}, 0);
     const rg_sweep sweep = {
@@ -227,4 +235,31 @@ bool rg_job_write_summaries(const rg_job *job, const rg_destination *to, rg_erro
     bool ok = t.depot && rg_sweep_run(&sweep, job->cases, to, err);
     rg_depot_free(t.depot);
     return ok;
+}
+
+static bool count_cases(table *t, double *count, rg_error *err)
+{
+    rg_cases *cases = t->job->cases;
+    rg_batch batch = {0};
+    bool ok;
+    while ((ok = rg_cases_next(cases, &batch, 1, err)) && batch.count > 0) {
+        const rg_case item = rg_batch_at(&batch, 0);
+        if (!(ok = prepare(t, &item, err) || rg_case_fail_at(cases, item.line, err)))
+            break;
+        ++*count;
+    }
+    rg_batch_free(&batch);
+    return ok;
+}
+
+bool rg_job_write_count(const rg_job *job, const rg_destination *to, rg_error *err)
+{
+    table t = table_of(job, to->context, err);
+    double count = 0;
+    rg_writer *writer = NULL;
+    bool ok = t.depot && count_cases(&t, &count, err) &&
+              (writer = rg_writer_open(to, (const char *const[]){"cases"}, 1, err)) &&
+              rg_writer_add(writer, (rg_cell[]){rg_cell_number(count)}, err);
+    rg_depot_free(t.depot);
+    return rg_writer_close(writer, ok, err);
 }

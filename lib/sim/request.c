@@ -49,7 +49,10 @@ static bool check(const rg_request *r, const rg_case_spec *options, rg_error *er
         return rg_fail_usage(err, "give --speed or --commands, not both");
     if (!r->steady && rg_spec_has_option(options, "max_grade_slip"))
         return rg_fail_usage(err, "--max-grade needs --steady");
-    const char *tabular = r->shard ? "shard" : rg_spec_has_option(options, "from") ? "from" : NULL;
+    const char *tabular = r->shard                              ? "shard"
+                          : r->number                           ? "number"
+                          : rg_spec_has_option(options, "from") ? "from"
+                                                                : NULL;
     if (tabular && !rg_request_summarises(r))
         return rg_fail_usage(err, "--%s needs --summary", tabular);
     return true;
@@ -130,6 +133,7 @@ bool rg_job_open(rg_open_job *open, rg_context *context, const rg_request *reque
 {
     open->job = (rg_job){.steady = request->steady,
                          .per_wheel = request->per_wheel,
+                         .numbered = request->number,
                          .route_path = request->route,
                          .every_s = request->every_s};
     open->prototype.environment.model = rg_wheel_model_default();

@@ -10,7 +10,7 @@ typedef struct {
     const char *start; /* X,Y[,HEADING] */
     const char *shard; /* I/N */
     double every_s;
-    bool summary, per_wheel, steady;
+    bool summary, per_wheel, steady, number, count;
 } rg_request;
 
 /* A job, with all that it holds open. Starts as {0}, and must not move. */
@@ -26,7 +26,7 @@ typedef struct {
 
 static inline bool rg_request_summarises(const rg_request *request)
 {
-    return request->summary || request->per_wheel || request->steady;
+    return request->summary || request->per_wheel || request->steady || request->count;
 }
 
 /* Refuses options that contradict each other, and reads the files. Close it after a failure too. */
