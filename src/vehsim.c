@@ -11,9 +11,11 @@ static void interrupt(int number)
 }
 
 /* Ctrl-C ends one drive early and keeps it. It kills a sweep, as a part of one is of no use. */
-static void catch_interrupt(rg_job *job)
+static void catch_interrupt(rg_job *job, const rg_request *request)
 {
-    if (job->run || job->steady || rg_cases_source(job->cases) || rg_cases_per_row(job->cases) > 1)
+    const bool sweeps =
+        rg_request_summarises(request) && (request->cases || rg_cases_per_row(job->cases) > 1);
+    if (job->run || job->steady || sweeps)
         return;
     job->stop = &interrupted;
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = SA_RESTART}, NULL);
@@ -24,7 +26,7 @@ static bool write_job(rg_job *job, const rg_request *request, const rg_destinati
 {
     if (request->count)
         return rg_job_write_count(job, to, err);
-    catch_interrupt(job);
+    catch_interrupt(job, request);
     if (rg_request_summarises(request))
         return rg_job_write_summaries(job, to, err);
     if (to->format && strcmp(to->format, "h5") != 0)

@@ -3,6 +3,7 @@
 #include "io/number.h"
 
 #include <omp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +34,7 @@ struct rg_depot {
     rg_context *context;
     const char *route_path;
     rg_route route;
+    atomic_bool told_of_top_speed;
     entry entries[MAX_NAMES];
     size_t entry_count;
     const char *keys[MAX_CHANGES];
@@ -168,7 +170,7 @@ static const rg_vehicle *build(workshop *w, const rg_vehicle *base, rg_error *er
     return vehicle;
 }
 
-const rg_vehicle *rg_depot_vehicle(rg_depot *depot, const rg_case *item, rg_error *err)
+static const rg_vehicle *changed_vehicle(rg_depot *depot, const rg_case *item, rg_error *err)
 {
     const rg_vehicle *base = ((const rg_drive_case *)item->record)->vehicle;
     workshop *w = &depot->workshops[omp_get_thread_num()];
@@ -188,4 +190,16 @@ const rg_vehicle *rg_depot_vehicle(rg_depot *depot, const rg_case *item, rg_erro
             memcmp(v->changes.bytes, w->changes.bytes, w->changes.size) == 0)
             return v->vehicle;
     return build(w, base, err);
+}
+
+const rg_vehicle *rg_depot_vehicle(rg_depot *depot, const rg_case *item, rg_error *err)
+{
+    const rg_drive_case *c = item->record;
+    const rg_vehicle *vehicle = changed_vehicle(depot, item, err);
+    const double asked_m_s = fabs(c->command.speed_m_s);
+    const double most_m_s = vehicle ? rg_drive_case_speed_m_s(c, vehicle) : asked_m_s;
+    if (most_m_s < asked_m_s && !atomic_exchange(&depot->told_of_top_speed, true))
+        rg_notice(depot->context, "%s goes at its top speed of %.3g m/s, not at %g m/s",
+                  vehicle->name, most_m_s, asked_m_s);
+    return vehicle;
 }

@@ -154,6 +154,19 @@ static bool loop(driver *d, rg_run_status *status, rg_error *err)
     }
 }
 
+/* The largest speed and the largest turn rate, which need not come together. */
+static rg_command fastest_command(const rg_drive *drive)
+{
+    const rg_commands *c = &drive->commands;
+    rg_command most = c->count ? (rg_command){0} : drive->scenario.command;
+    for (size_t i = 0; i < c->count; i++) {
+        const rg_command command = c->items[i].command;
+        most = (rg_command){rg_max(most.speed_m_s, fabs(command.speed_m_s)),
+                            rg_max(most.turn_rate_rad_s, fabs(command.turn_rate_rad_s))};
+    }
+    return most;
+}
+
 bool rg_drive_run(const rg_drive *drive, rg_observer observer, rg_run_status *status, rg_error *err)
 {
     driver d = {
@@ -164,6 +177,7 @@ bool rg_drive_run(const rg_drive *drive, rg_observer observer, rg_run_status *st
                              rg_drive_duration_s(drive), drive->scenario.settings.step_s,
                              MAX_STEPS);
     rg_scenario scenario = drive->scenario;
+    scenario.fastest = fastest_command(drive);
     scenario.on_track = observer.on_track;
     scenario.user = observer.user;
     if (!rg_site_check_place(scenario.site, scenario.start.x_m, scenario.start.y_m, err))

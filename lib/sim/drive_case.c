@@ -42,6 +42,20 @@ const rg_group rg_drive_case_groups[] = {
     {0},
 };
 
+double rg_drive_case_speed_m_s(const rg_drive_case *c, const rg_vehicle *vehicle)
+{
+    double speed_m_s = fabs(c->command.speed_m_s);
+    for (size_t i = 0; i < vehicle->wheel_count; i++) {
+        const rg_wheel *shape = &vehicle->wheels[i].shape;
+        const rg_joint *joint = &vehicle->bodies[vehicle->wheels[i].body].joint;
+        double radius_m =
+            shape->radius_m + c->environment.model.grouser_share * shape->grouser_height_m;
+        if (joint->role == RG_JOINT_DRIVE)
+            speed_m_s = rg_min(speed_m_s, joint->max_rate_rad_s * radius_m);
+    }
+    return speed_m_s;
+}
+
 rg_place rg_place_or(rg_place place, rg_place fallback)
 {
     return (rg_place){isnan(place.x_m) ? fallback.x_m : place.x_m,

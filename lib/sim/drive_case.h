@@ -23,6 +23,9 @@ typedef struct {
 
 extern const rg_group rg_drive_case_groups[];
 
+/* The size of its commanded speed, or the most that the vehicle's drives allow. */
+double rg_drive_case_speed_m_s(const rg_drive_case *c, const rg_vehicle *vehicle);
+
 /* The vehicles and sites that cases name, each loaded once. */
 typedef struct rg_depot rg_depot;
 

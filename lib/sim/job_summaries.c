@@ -92,21 +92,6 @@ typedef struct {
     bool alone; /* there is one case, which shows its own progress */
 } table;
 
-/* The most that the drives can turn at. */
-static double attainable_speed_m_s(const rg_vehicle *vehicle, const rg_drive_case *c)
-{
-    double speed_m_s = fabs(c->command.speed_m_s);
-    for (size_t i = 0; i < vehicle->wheel_count; i++) {
-        const rg_wheel *shape = &vehicle->wheels[i].shape;
-        const rg_joint *joint = &vehicle->bodies[vehicle->wheels[i].body].joint;
-        double radius_m =
-            shape->radius_m + c->environment.model.grouser_share * shape->grouser_height_m;
-        if (joint->role == RG_JOINT_DRIVE)
-            speed_m_s = rg_min(speed_m_s, joint->max_rate_rad_s * radius_m);
-    }
-    return speed_m_s;
-}
-
 static bool solve_steady(const table *t, const rg_case *item, answer *a, rg_error *err)
 {
     const rg_drive_case *c = item->record;
@@ -137,7 +122,7 @@ static bool solve_steady(const table *t, const rg_case *item, answer *a, rg_erro
         return false;
     a->summary = rg_summary_of_steady(&steady, a->vehicle->wheel_count,
                                       rg_mat3_mul(turn, rg_steady_plane(grade_rad, cross_rad)),
-                                      attainable_speed_m_s(a->vehicle, c));
+                                      rg_drive_case_speed_m_s(c, a->vehicle));
     bool ok = isnan(c->max_grade_slip) ||
               rg_steady_max_grade(a->vehicle, &environment, cross_rad, c->command.speed_m_s,
                                   c->max_grade_slip, &a->max_grade_rad, err);

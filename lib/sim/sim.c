@@ -34,11 +34,16 @@ static double round_step_s(double step_s)
     return power_s * (digit >= 5 ? 5 : digit >= 2 ? 2 : 1);
 }
 
+static double fastest_rim_m_s(const rg_sim *sim, rg_command command)
+{
+    command = rg_pilot_within_limits(sim, command);
+    return fabs(command.speed_m_s) + fabs(command.turn_rate_rad_s) * sim->pilot.reach_m;
+}
+
 static bool check_step(const rg_sim *sim, rg_error *err)
 {
-    const rg_command command = sim->pilot.target;
-    const double rim_m_s =
-        fabs(command.speed_m_s) + fabs(command.turn_rate_rad_s) * sim->pilot.reach_m;
+    const double rim_m_s = rg_max(fastest_rim_m_s(sim, sim->scenario.command),
+                                  fastest_rim_m_s(sim, sim->scenario.fastest));
     double most_s = MAX_STEP_S;
     for (size_t i = 0; i < sim->wheel_count && rim_m_s > 0; i++)
         most_s = rg_min(most_s, MAX_TRAVEL_SHARE * sim->wheels[i].law.wheel.radius_m / rim_m_s);

@@ -26,6 +26,7 @@ typedef struct {
     rg_sim_settings settings;
     rg_place start;
     rg_command command; /* the first */
+    rg_command fastest; /* of those to come, which the step must suit too; may be zero */
     /* Told of each track point; may be NULL. */
     void (*on_track)(void *user, const rg_track_point *point);
     void *user;

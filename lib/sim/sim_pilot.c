@@ -121,7 +121,7 @@ static double max_rim_m_s(const rg_sim *sim, const rg_sim_wheel *wheel)
 }
 
 /* Slows it as a whole, which keeps the radius of the turn. */
-static rg_command within_limits(const rg_sim *sim, rg_command command)
+rg_command rg_pilot_within_limits(const rg_sim *sim, rg_command command)
 {
     double share = 1;
     for (size_t i = 0; i < sim->wheel_count; i++) {
@@ -137,7 +137,7 @@ static rg_command within_limits(const rg_sim *sim, rg_command command)
 void rg_sim_command(rg_sim *sim, rg_command command)
 {
     rg_pilot *pilot = &sim->pilot;
-    pilot->target = within_limits(sim, command);
+    pilot->target = rg_pilot_within_limits(sim, command);
     /* A wheel whose axis changes direction would have to swing through a half turn on the way. */
     pilot->must_stop = false;
     for (const rg_steering *s = pilot->steerings; s < pilot->steerings + pilot->steering_count; s++)

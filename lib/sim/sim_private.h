@@ -180,6 +180,7 @@ bool rg_body_carries(const rg_vehicle *vehicle, size_t body, size_t other);
 
 /* sim_pilot.c */
 void rg_pilot_init(rg_sim *sim);
+rg_command rg_pilot_within_limits(const rg_sim *sim, rg_command command);
 void rg_pilot_step(rg_sim *sim, double step_s);
 void rg_pilot_start_moving(rg_sim *sim, const double *rim_speeds);
 
