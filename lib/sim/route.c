@@ -32,6 +32,12 @@
 #define SPIN_FROM_RAD (50 * RG_DEGREE)
 #define SPIN_UNTIL_RAD (3 * RG_DEGREE)
 
+/* Steering swings into an arc late by this share of the way that it takes to stop, so a corner is
+ * begun that much sooner. One of SHARP_RAD or more is rounded only if both legs have room for it.
+ */
+#define STEERING_LAG 0.2
+#define SHARP_RAD (15 * RG_DEGREE)
+
 /* It has stalled when it has gained under 2 % of its commanded speed for this long, and the time
  * that it takes to start and stop. */
 #define PATIENCE_S 60.0
@@ -158,29 +164,36 @@ rg_follower rg_follower_start(const rg_route *route, const rg_scenario *scenario
     return follower;
 }
 
-/* At a waypoint that is still ahead, and is not the last. */
-static double turn_at_rad(const rg_follower *follower, size_t index)
+typedef struct {
+    double lead_m; /* before the waypoint, at which it takes up the next leg */
+    bool stops;
+} corner;
+
+/* At a waypoint that is still ahead. */
+static corner plan_corner(const rg_follower *follower, size_t index)
 {
+    const corner stop = {ARRIVAL_M, true};
+    if (index + 1 == follower->route->count)
+        return stop;
     const rg_waypoint *at = &follower->route->waypoints[index];
     rg_waypoint before = index == follower->target ? follower->from : at[-1];
-    return fabs(wrapped_rad(bearing_rad(at[0], at[1]) - bearing_rad(before, at[0])));
-}
-
-static bool stops_at(const rg_follower *follower, size_t index)
-{
-    if (index + 1 == follower->route->count)
-        return true;
-    double turn_rad = turn_at_rad(follower, index);
-    return turn_rad >= SPIN_FROM_RAD ||
-           follower->turn_radius_m * (1 - cos(turn_rad / 2)) > CORNER_CUT_M;
+    double turn_rad = fabs(wrapped_rad(bearing_rad(at[0], at[1]) - bearing_rad(before, at[0])));
+    if (turn_rad >= SPIN_FROM_RAD ||
+        follower->turn_radius_m * (1 - cos(turn_rad / 2)) > CORNER_CUT_M)
+        return stop;
+    double lead_m =
+        follower->turn_radius_m * tan(turn_rad / 2) + STEERING_LAG * follower->braking_m;
+    double room_m =
+        rg_min(rg_waypoint_distance_m(before, at[0]), rg_waypoint_distance_m(at[0], at[1])) / 2;
+    return lead_m > room_m && turn_rad >= SHARP_RAD ? stop
+                                                    : (corner){rg_min(lead_m, room_m), false};
 }
 
 /* Where the vehicle stands on its leg, and what awaits it at the end. */
 typedef struct {
     double bearing_rad, length_m;
     double ahead_m, offset_m;
-    double lead_m; /* before the end, at which it takes up the next leg */
-    bool stops;
+    corner end;
 } leg_view;
 
 static leg_view view_line(rg_waypoint from, rg_waypoint to, rg_place place)
@@ -195,12 +208,7 @@ static leg_view view_line(rg_waypoint from, rg_waypoint to, rg_place place)
 static leg_view view_leg(const rg_follower *follower, rg_place place)
 {
     leg_view leg = view_line(follower->from, follower->route->waypoints[follower->target], place);
-    leg.stops = stops_at(follower, follower->target);
-    leg.lead_m =
-        leg.stops
-            ? ARRIVAL_M
-            : rg_min(follower->turn_radius_m * tan(turn_at_rad(follower, follower->target) / 2),
-                     leg.length_m / 2);
+    leg.end = plan_corner(follower, follower->target);
     return leg;
 }
 
@@ -208,11 +216,11 @@ static void take_next_leg(rg_follower *follower, const leg_view *done)
 {
     follower->before = follower->from;
     follower->from = follower->route->waypoints[follower->target++];
-    follower->rounding = !done->stops;
+    follower->rounding = !done->end.stops;
     follower->legs_done++;
     follower->legs_m += done->length_m;
     follower->best_m = INFINITY;
-    if (done->stops) {
+    if (done->end.stops) {
         follower->spinning = true;
         follower->drift_m = 0;
     }
@@ -251,7 +259,8 @@ static double to_next_stop_m(const rg_follower *follower, const leg_view *leg)
 {
     const rg_waypoint *points = follower->route->waypoints;
     double way_m = leg->ahead_m;
-    for (size_t at = follower->target; way_m < follower->braking_m && !stops_at(follower, at); at++)
+    for (size_t at = follower->target;
+         way_m < follower->braking_m && !plan_corner(follower, at).stops; at++)
         way_m += rg_waypoint_distance_m(points[at], points[at + 1]);
     return way_m;
 }
@@ -286,15 +295,15 @@ rg_run_status rg_follower_steer(rg_follower *follower, double time_s, rg_place p
                                 rg_command *command)
 {
     leg_view leg = view_leg(follower, place);
-    while (leg.ahead_m <= leg.lead_m && follower->target + 1 < follower->route->count) {
+    while (leg.ahead_m <= leg.end.lead_m && follower->target + 1 < follower->route->count) {
         take_next_leg(follower, &leg);
         leg = view_leg(follower, place);
     }
     report_progress(follower, leg, place);
     *command = (rg_command){0};
-    if (leg.ahead_m <= leg.lead_m && fabs(leg.offset_m) <= follower->size_m / 2)
+    if (leg.ahead_m <= leg.end.lead_m && fabs(leg.offset_m) <= follower->size_m / 2)
         return RG_RUN_ARRIVED;
-    if (leg.ahead_m <= leg.lead_m)
+    if (leg.ahead_m <= leg.end.lead_m)
         return RG_RUN_STALLED; /* It slid past its goal. */
 
     double look_m = LOOK_AHEAD * scale_m(follower);
