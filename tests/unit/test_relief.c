@@ -1,7 +1,4 @@
-#include "testing.h"
-
-#include "base/units.h"
-#include "terrain/relief.h"
+#include "trial.h"
 
 #define CELL_M 0.01
 #define SINKAGE_M 0.02
@@ -130,7 +127,9 @@ TEST(a_rut_across_the_grid_has_no_steps)
 /* Checks the spacing and depth of the marks along the middle of a rut. */
 static void check_marks(const yard *y, double course_rad, double floor_m, double spacing_m)
 {
-    const double mark_m = 0.6 * y->wheel.grouser_height_m;
+    rg_ground ground;
+    rg_site_ground(y->site, 0, 0, &ground);
+    const double mark_m = 0.6 * y->wheel.grouser_height_m / rg_ground_normal(ground).z;
     double entry_m = NAN, last_m = NAN, deepest_m = 0;
     int marks = 0;
     for (int tenth_mm = -4000; tenth_mm < 4000; tenth_mm += 2) {
@@ -159,6 +158,56 @@ TEST(marks_lie_a_pitch_less_the_slip_apart)
             check_marks(&y, course_rad, SINKAGE_M, pitch_m * (1 - slips[s]));
             yard_close(&y);
         }
+}
+
+static void add_track_point(void *relief, const rg_track_point *point)
+{
+    rg_error err;
+    assert_ok(rg_relief_add(relief, point, NULL, &err), err);
+}
+
+/* VIPER's left wheels, front and then rear, roll through the origin. */
+static void check_driven_rut(double grade_deg, double course_rad, double speed_m_s)
+{
+    const double run_up_m = 2, half_track_m = 0.65, level = cos(grade_deg * RG_DEGREE);
+    rg_error err;
+    trial t = trial_on_grade("viper", grade_deg);
+    rg_wheel wheels[RG_MAX_WHEELS];
+    for (size_t i = 0; i < t.vehicle->wheel_count; i++)
+        wheels[i] = t.vehicle->wheels[i].shape;
+    yard y = {t.site, rg_relief_create(t.site, wheels, t.vehicle->wheel_count, CELL_M, &err),
+              wheels[0]};
+    assert_ok(y.relief, err);
+    t.scenario.on_track = add_track_point;
+    t.scenario.user = y.relief;
+    t.scenario.start = (rg_place){-run_up_m * cos(course_rad) + half_track_m * sin(course_rad),
+                                  -run_up_m * sin(course_rad) - half_track_m * cos(course_rad),
+                                  course_rad + (speed_m_s < 0 ? RG_PI : 0)};
+    trial_command(&t, speed_m_s, 0);
+    assert_int_equal(trial_run(&t, 2.6 * run_up_m / fabs(speed_m_s)), RG_RUN_OK);
+
+    const rg_wheel_sample *last = t.frame.wheels; /* to pass, so the deepest */
+    for (size_t i = 1; i < t.vehicle->wheel_count; i++)
+        last = t.frame.wheels[i].sinkage_m > last->sinkage_m ? &t.frame.wheels[i] : last;
+    double between_marks_m = 0;
+    for (int mm = 1; mm < 100; mm++)
+        if (height_m(&y, course_rad, mm * 1e-3, 0) > height_m(&y, course_rad, between_marks_m, 0))
+            between_marks_m = mm * 1e-3;
+    assert_near(-height_m(&y, course_rad, between_marks_m, 0) * level, last->sinkage_m, 1e-3);
+    assert_near(berm_share(&y, course_rad, between_marks_m), 0.3, 0.03);
+    double pitch_m =
+        2 * RG_PI * (y.wheel.radius_m + y.wheel.grouser_height_m) / y.wheel.grouser_count;
+    check_marks(&y, course_rad, last->sinkage_m / level, pitch_m * (1 - last->slip) * level);
+    rg_relief_free(y.relief);
+    trial_free(&t);
+}
+
+TEST(a_driven_rut_has_the_sinkage_the_berms_and_the_slip_of_its_drive)
+{
+    check_driven_rut(0, 0, 0.2);
+    check_driven_rut(0, 30 * RG_DEGREE, -0.2);
+    check_driven_rut(10, 0, 0.2);
+    check_driven_rut(20, 0, 0.2);
 }
 
 TEST(a_second_pass_deepens_the_rut_and_prints_its_own_marks)
@@ -261,6 +310,7 @@ int main(void)
         cmocka_unit_test(the_floor_keeps_the_peaks_and_nothing_else_does),
         cmocka_unit_test(a_rut_across_the_grid_has_no_steps),
         cmocka_unit_test(marks_lie_a_pitch_less_the_slip_apart),
+        cmocka_unit_test(a_driven_rut_has_the_sinkage_the_berms_and_the_slip_of_its_drive),
         cmocka_unit_test(a_second_pass_deepens_the_rut_and_prints_its_own_marks),
         cmocka_unit_test(a_wheel_flattens_a_berm_that_it_crosses_and_leaves_a_deeper_rut_alone),
         cmocka_unit_test(arcs_leave_whole_rings),
