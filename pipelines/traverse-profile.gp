@@ -4,8 +4,8 @@ stats ARG1 using 'along_m' name 'DRIVE' nooutput
 stats ARG2 using 'along_m' name 'ROUTE' nooutput
 set xrange [0:(DRIVE_max > ROUTE_max ? DRIVE_max : ROUTE_max)]
 
-set multiplot layout 4,1 margins 0.08,0.98,0.06,0.95 spacing 0,0.04 title 'Along the route'
-set key top left horizontal maxrows 1 opaque
+set multiplot layout 4,1 margins 0.08,0.98,0.06,0.94 spacing 0,0.06 title 'Along the route'
+set key at graph 1, graph 1.01 bottom right horizontal maxrows 1
 
 set ylabel 'Height (m)'
 set format y '%.10g'

@@ -14,7 +14,7 @@ SOIL := GRC-1
 SPEED := 0.1
 
 TRAVERSE := $(FIGURES)/traverse.csv $(FIGURES)/traverse-profile.png $(FIGURES)/traverse-map.png \
-    $(WORK)/traverse-slip.tif
+    $(FIGURES)/traverse-slip.tif
 TABLES += $(TRAVERSE)
 
 .PHONY: traverse
@@ -75,7 +75,7 @@ $(WORK)/traverse-cells.csv: $(TRAVERSE_INPUTS) | $(WORK)/traverse-steady.csv
 	$(BIN)/sitegen $< --format csv $(call option,cell,$(CELL)) $(call option,soil,$(SOIL)) | \
 	    $(TRAVERSE_ROVER) --steady --cases - -o $@
 
-$(WORK)/traverse-slip.tif: $(WORK)/traverse-cells.csv
+$(FIGURES)/traverse-slip.tif: $(WORK)/traverse-cells.csv
 	$(BIN)/sitegen --like $(WORK)/traverse-site.h5 $(call option,cell,$(CELL)) --column slip --fill 1 $< -o $@
 
 $(WORK)/traverse-picture.csv: $(PIPELINES)/traverse-picture.awk $(WORK)/traverse-cells.csv

@@ -2,18 +2,9 @@
 # sitegen on elevation models, with GDAL's own tools as the judge.
 
 load helpers
+load maps
 
 POLAR='+proj=stere +lat_0=-90 +R=1737400'
-
-# grid COLUMNS ROWS WEST SOUTH CELL FORMULA: an ASCII grid of an awk formula in x, y, i and j.
-grid() {
-    awk -v n="$1" -v m="$2" -v west="$3" -v south="$4" -v cell="$5" 'BEGIN {
-        printf "ncols %s\nnrows %s\nxllcorner %s\nyllcorner %s\ncellsize %s\nNODATA_value -9999\n",
-            n, m, west, south, cell
-        for (j = 0; j < m; j++) for (i = 0; i < n; i++) {
-            x = west + (i + 0.5) * cell; y = south + (m - j - 0.5) * cell
-            printf "%.4f%s", ('"$6"'), i < n - 1 ? " " : "\n" } }'
-}
 
 hills() {
     grid 40 30 1000 -2000 5 '-3000 + 4 * sin(x / 17) + y / 10' >hills.asc
@@ -172,8 +163,7 @@ LABEL
     hills
     sitegen --dem hills.tif -o site.h5
     sitegen site.h5 --format csv | sitegen --like site.h5 --column z_m -o map.tif
-    where() { gdalinfo -json -proj4 "$1" | jq -c '[.size, .geoTransform, .coordinateSystem.proj4]'; }
-    [[ $(where map.tif) == "$(where hills.tif)" && $(where map.tif) == *R=1737400* ]]
+    [[ $(georeference map.tif) == "$(georeference hills.tif)" && $(georeference map.tif) == *R=1737400* ]]
     near "$(gdallocationinfo -valonly map.tif 7 3)" "$(gdallocationinfo -valonly hills.tif 7 3)" 1e-5
 }
 
