@@ -72,7 +72,8 @@ TEST(what_the_residuals_leave_open_stays_near_its_start)
 {
     rg_lsq_point point = {{0.1, 0.6}};
     rg_error err;
-    assert_ok(rg_lsq_search(&(rg_lsq){2, 1, sum_only}, &point, &err), err);
+    const rg_lsq lsq = {2, 1, sum_only};
+    assert_ok(rg_lsq_search(&lsq, &point, &err) && rg_lsq_descend(&lsq, 1e-12, &point, &err), err);
     assert_near(point.x[0] + point.x[1], 0.8, 1e-9);
     assert_near(point.x[0], 0.15, 0.05);
 }
