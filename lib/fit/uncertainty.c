@@ -167,7 +167,8 @@ static double shape_at(const rg_problem *problem, const linear_model *model, con
     return (shape == FIXED ? small : rg_max(reading * reading, small)) / (scale * scale);
 }
 
-/* Averages the three shapes, each weighted by its likelihood. */
+/* Averages the three shapes, each weighted by its likelihood. The mean is geometric: with few
+ * points, an unlikely shape with a huge variance would else widen every interval. */
 static void estimate_deviations(rg_problem *problem, const linear_model *model, rg_measure measure)
 {
     const scatter s = scatter_of(problem, model, measure);
@@ -195,11 +196,12 @@ static void estimate_deviations(rg_problem *problem, const linear_model *model, 
     for (size_t i = 0; i < problem->observation_count; i++) {
         if (problem->observations[i].measure != measure)
             continue;
-        double variance = usual * usual * borrowed / freedom;
+        double log_variance = 0;
         for (int shape = 0; shape < SHAPE_COUNT; shape++)
-            variance +=
-                weights[shape] / total * factors[shape] * shape_at(problem, model, &s, shape, i);
-        problem->observations[i].deviation = sqrt(variance);
+            log_variance += weights[shape] / total *
+                            log(factors[shape] * shape_at(problem, model, &s, shape, i) + DBL_MIN);
+        problem->observations[i].deviation =
+            sqrt(exp(log_variance) + usual * usual * borrowed / freedom);
     }
 }
 

@@ -44,7 +44,7 @@ static experiment slope_tests(const rg_vehicle *vehicle)
     experiment e = {.parameters = "friction,shear_modulus", .noise = {[RG_MEASURE_SLIP] = 0.005}};
     for (int i = 0; i < 6; i++)
         add_point(&e, RG_TEST_SLOPE)->slope =
-            (rg_slope_test){vehicle, rg_wheel_model_default(), .grade_rad = 2 * i * RG_DEGREE};
+            (rg_slope_test){vehicle, rg_wheel_model_default(), .grade_rad = 3 * i * RG_DEGREE};
     return e;
 }
 
@@ -234,7 +234,7 @@ TEST(intervals_cover_the_truth_in_slope_tests)
     if (getenv("REGOLITH_SANITIZED"))
         skip();
     rg_vehicle *vehicle = test_rover();
-    check_coverage(slope_tests(vehicle), 60);
+    check_coverage(slope_tests(vehicle), 120);
     rg_vehicle_free(vehicle);
 }
 
