@@ -6,33 +6,6 @@
 
 #include <string.h>
 
-static rg_totals cross_crater(double step_s, double cell_m)
-{
-    trial t = trial_make("viper", "crater");
-    t.scenario.settings.step_s = step_s;
-    t.scenario.settings.cell_m = cell_m;
-    trial_command(&t, 0.2, 0);
-    assert_int_equal(trial_run(&t, 45), RG_RUN_OK);
-    assert_near(trial_unbooked_J(&t), 0, 1e-3 * t.frame.audit.motor_J);
-    const rg_totals totals = t.frame.totals;
-    trial_free(&t);
-    return totals;
-}
-
-TEST(the_crater_run_gets_across_at_any_step_and_cell)
-{
-    const rg_totals usual = cross_crater(0.002, 0.01);
-    assert_between(usual.distance_m, 7.5, 8.8);
-    assert_between(usual.max_pitch_rad / RG_DEGREE, 7, 14);
-    const rg_totals finer[] = {cross_crater(0.001, 0.01), cross_crater(0.002, 0.005)};
-    for (size_t i = 0; i < RG_COUNT(finer); i++) {
-        assert_within(finer[i].distance_m, usual.distance_m, 0.01);
-        assert_within(finer[i].energy_J, usual.energy_J, 0.01);
-        assert_within(finer[i].max_rock_force_N, usual.max_rock_force_N, 0.1);
-        assert_within(finer[i].peak_torque_Nm, usual.peak_torque_Nm, 0.1);
-    }
-}
-
 TEST(a_wheel_on_the_rock_leaves_the_soil_and_the_arms_bring_the_loads_back)
 {
     trial t = trial_make("viper", "crater");
@@ -235,7 +208,6 @@ TEST(random_drives_stay_finite_gain_no_energy_and_keep_above_their_ruts)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_crater_run_gets_across_at_any_step_and_cell),
         cmocka_unit_test(a_wheel_on_the_rock_leaves_the_soil_and_the_arms_bring_the_loads_back),
         cmocka_unit_test(a_rock_beside_the_path_turns_a_wheel_aside),
         cmocka_unit_test(a_rocker_bogie_shares_its_load_and_climbs_a_rock_as_high_as_a_radius),

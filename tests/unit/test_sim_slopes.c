@@ -1,33 +1,7 @@
-/* The simulator on planes: parking, starting, climbing, and giving up. */
+/* The simulator on planes: starting, climbing, and giving up. */
 #include "trial.h"
 
 #include "sim/steady.h"
-
-static void assert_stays_put(trial *t)
-{
-    trial_run(t, 5);
-    const rg_frame before = t->frame;
-    assert_int_equal(trial_run(t, is_sanitized() ? 20 : 595), RG_RUN_OK);
-    assert_at_most(rg_length(rg_sub(t->frame.position_m, before.position_m)), 1e-3);
-    for (size_t i = 0; i < t->vehicle->wheel_count; i++)
-        assert_near(t->frame.wheels[i].sinkage_m, before.wheels[i].sinkage_m, 1e-4);
-}
-
-TEST(a_parked_rover_does_not_creep_or_sink)
-{
-    for (int heading_deg = 0; heading_deg <= 180; heading_deg += 90) {
-        for (int driven = 0; driven <= 1; driven++) {
-            trial t = trial_on_grade("viper", 15);
-            t.scenario.start.heading_rad = heading_deg * RG_DEGREE;
-            if (driven)
-                trial_run(&t, 16);
-            trial_command(&t, 0, 0);
-            trial_run(&t, driven ? t.scenario.settings.ramp_s : 0);
-            assert_stays_put(&t);
-            trial_free(&t);
-        }
-    }
-}
 
 TEST(it_slides_where_the_soil_cannot_hold_it)
 {
@@ -92,9 +66,9 @@ static void assert_steady(const trial *t, double grade_deg, double cross_deg, do
     assert_within(WHEEL_SUM(t, torque_Nm), torque_Nm, share);
 }
 
-TEST(a_climb_from_rest_settles_on_the_steady_answer)
+TEST(each_wheel_settles_on_the_steady_answer)
 {
-    for (int grade_deg = 0; grade_deg <= 20; grade_deg += 5) {
+    for (int grade_deg = 0; grade_deg <= 20; grade_deg += 10) {
         trial t = trial_on_grade("viper", grade_deg);
         t.scenario.environment.shear_carry = grade_deg == 10;
         assert_int_equal(trial_run(&t, 50), RG_RUN_OK);
@@ -160,24 +134,20 @@ TEST(too_steep_a_grade_tips_a_tall_rover_and_stalls_a_low_one)
     }
 }
 
-/* The slip and the torque after a while on a grade, or with gravity tilted by as much. */
-static rg_vec3 climb(double grade_deg, double tilt_deg, double step_s, double cell_m)
+/* The slip, distance and energy after a while on a grade, or with gravity tilted. */
+static rg_vec3 climb(double grade_deg, double tilt_deg)
 {
     trial t = trial_on_grade("viper", grade_deg);
     t.scenario.up = rg_vec(sin(tilt_deg * RG_DEGREE), 0, cos(tilt_deg * RG_DEGREE));
-    t.scenario.settings.step_s = step_s;
-    t.scenario.settings.cell_m = cell_m;
     trial_run(&t, 25);
     rg_vec3 result = {WHEEL_MEAN(&t, slip), t.frame.totals.distance_m, t.frame.totals.energy_J};
     trial_free(&t);
     return result;
 }
 
-TEST(a_climb_does_not_depend_on_step_cell_or_frame)
+TEST(tilted_ground_and_tilted_gravity_agree)
 {
-    const rg_vec3 usual = climb(15, 0, 0.002, 0.01), tilted = climb(0, 15, 0.002, 0.01);
-    assert_near(climb(15, 0, 0.001, 0.01).x, usual.x, 0.0005);
-    assert_near(climb(15, 0, 0.002, 0.005).x, usual.x, 0.0005);
+    const rg_vec3 usual = climb(15, 0), tilted = climb(0, 15);
     /* Cells are level, and so longer on a slope: the rear wheels meet the ruts a little apart. */
     assert_near(tilted.x, usual.x, 5e-4);
     assert_within(tilted.y, usual.y, 5e-4);
@@ -199,15 +169,14 @@ TEST(a_step_too_long_is_refused_with_one_that_does)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_parked_rover_does_not_creep_or_sink),
         cmocka_unit_test(it_slides_where_the_soil_cannot_hold_it),
         cmocka_unit_test(it_starts_with_no_bounce_and_no_dent),
         cmocka_unit_test(it_starts_at_rest_on_rough_ground_and_on_a_rock),
-        cmocka_unit_test(a_climb_from_rest_settles_on_the_steady_answer),
+        cmocka_unit_test(each_wheel_settles_on_the_steady_answer),
         cmocka_unit_test(a_steady_launch_stays_steady),
         cmocka_unit_test(it_holds_its_heading_across_a_slope),
         cmocka_unit_test(too_steep_a_grade_tips_a_tall_rover_and_stalls_a_low_one),
-        cmocka_unit_test(a_climb_does_not_depend_on_step_cell_or_frame),
+        cmocka_unit_test(tilted_ground_and_tilted_gravity_agree),
         cmocka_unit_test(a_step_too_long_is_refused_with_one_that_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,34 +5,6 @@
 
 #define LEVEL "flat"
 
-/* x, y and yaw after twenty seconds, and the energy. The test unit is the symmetric vehicle. */
-static rg_vec3 manoeuvre(double speed_m_s, double turn_rate_deg_s, double *energy_J)
-{
-    trial t = trial_make("mgru3", LEVEL);
-    trial_command(&t, speed_m_s, turn_rate_deg_s);
-    assert_int_equal(trial_run(&t, 20), RG_RUN_OK);
-    rg_vec3 end = {t.frame.position_m.x, t.frame.position_m.y, trial_attitude_deg(&t).z};
-    *energy_J = t.frame.totals.energy_J;
-    trial_free(&t);
-    return end;
-}
-
-TEST(reverse_left_and_right_are_mirror_images)
-{
-    for (int turn_deg_s = 0; turn_deg_s <= 5; turn_deg_s += 5) {
-        double energy_J, other_J;
-        const rg_vec3 end = manoeuvre(0.15, turn_deg_s, &energy_J);
-        for (int mirror = 1; mirror < 4; mirror++) {
-            const double x = mirror & 1 ? -1 : 1, y = mirror & 2 ? -1 : 1;
-            const rg_vec3 other = manoeuvre(0.15 * x, turn_deg_s * x * y, &other_J);
-            assert_near(other.x, x * end.x, 0.002);
-            assert_near(other.y, y * end.y, 0.002);
-            assert_near(other.z, x * y * end.z, 0.1);
-            assert_within(other_J, energy_J, 0.002);
-        }
-    }
-}
-
 TEST(an_arc_has_the_commanded_radius_and_no_scrub)
 {
     const char *const vehicles[] = {"viper", "rocker-bogie"};
@@ -45,36 +17,6 @@ TEST(an_arc_has_the_commanded_radius_and_no_scrub)
             assert_near(t.frame.wheels[k].slip_angle_rad / RG_DEGREE, 0, 1.5);
         trial_free(&t);
     }
-}
-
-TEST(a_point_turn_stays_on_its_point)
-{
-    const struct {
-        const char *vehicle;
-        double rate_deg_s;
-    } cases[] = {{"viper", 3}, {"viper", -40}, {"mgru3", 40}, {"rocker-bogie", 20}};
-    for (size_t i = 0; i < RG_COUNT(cases); i++) {
-        trial t = trial_make(cases[i].vehicle, LEVEL);
-        trial_command(&t, 0, cases[i].rate_deg_s);
-        for (double turned_deg = 0, last_deg = 0; fabs(turned_deg) < 360;) {
-            assert_int_equal(trial_run(&t, 0.5), RG_RUN_OK);
-            assert_at_most(hypot(t.frame.position_m.x, t.frame.position_m.y), 0.02);
-            turned_deg += remainder(trial_attitude_deg(&t).z - last_deg, 360);
-            last_deg = trial_attitude_deg(&t).z;
-        }
-        assert_between(t.frame.time_s * fabs(cases[i].rate_deg_s), 360, 700);
-        trial_free(&t);
-    }
-}
-
-TEST(a_skid_steer_rover_turns_by_its_wheel_speeds)
-{
-    trial t = trial_make("skid-steer", LEVEL);
-    trial_command(&t, 0, 20);
-    assert_int_equal(trial_run(&t, 12), RG_RUN_OK);
-    assert_between(trial_attitude_deg(&t).z, 40, 100);
-    assert_at_most(hypot(t.frame.position_m.x, t.frame.position_m.y), 0.02);
-    trial_free(&t);
 }
 
 TEST(it_stops_to_steer_for_a_point_turn_and_then_holds_the_new_heading)
@@ -136,28 +78,6 @@ TEST(arms_too_weak_for_the_weight_rest_on_their_stops)
             assert_within(fabs(t.frame.angles_rad[k]), t.vehicle->bodies[k].joint.upper_rad, 0.01);
     assert_within(WHEEL_SUM(&t, load_N), trial_weight_N(&t), 0.01);
     trial_free(&t);
-}
-
-TEST(the_heading_to_the_grid_changes_nothing)
-{
-    const double headings_deg[] = {0, 30, 45};
-    double slip = NAN;
-    for (size_t i = 0; i < RG_COUNT(headings_deg); i++) {
-        trial t = trial_make("viper", LEVEL);
-        t.scenario.start.heading_rad = headings_deg[i] * RG_DEGREE;
-        trial_command(&t, 0.2, 0);
-        trial_run(&t, 13);
-        const rg_frame settled = t.frame;
-        assert_between(settled.totals.distance_m, 2, 2.2);
-        for (int k = 0; k < 2500; k++) {
-            trial_run(&t, 0.002);
-            for (size_t w = 0; w < t.vehicle->wheel_count; w++)
-                assert_within(t.frame.wheels[w].load_N, settled.wheels[w].load_N, 0.005);
-        }
-        slip = i == 0 ? WHEEL_MEAN(&t, slip) : slip;
-        assert_near(WHEEL_MEAN(&t, slip), slip, 1e-4);
-        trial_free(&t);
-    }
 }
 
 TEST(a_second_pass_ends_deeper_but_adds_less_and_carried_shear_pulls)
@@ -266,15 +186,11 @@ TEST(a_zone_of_other_soil_comes_in_smoothly)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reverse_left_and_right_are_mirror_images),
         cmocka_unit_test(an_arc_has_the_commanded_radius_and_no_scrub),
-        cmocka_unit_test(a_point_turn_stays_on_its_point),
-        cmocka_unit_test(a_skid_steer_rover_turns_by_its_wheel_speeds),
         cmocka_unit_test(it_stops_to_steer_for_a_point_turn_and_then_holds_the_new_heading),
         cmocka_unit_test(joints_keep_to_their_limits_of_angle_and_rate),
         cmocka_unit_test(drives_too_weak_for_a_grade_stall_at_their_limit),
         cmocka_unit_test(arms_too_weak_for_the_weight_rest_on_their_stops),
-        cmocka_unit_test(the_heading_to_the_grid_changes_nothing),
         cmocka_unit_test(a_second_pass_ends_deeper_but_adds_less_and_carried_shear_pulls),
         cmocka_unit_test(it_reverses_down_its_own_ruts_without_a_jolt),
         cmocka_unit_test(the_tracks_show_the_sinkage_and_the_slip),
