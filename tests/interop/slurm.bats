@@ -1,0 +1,22 @@
+#!/usr/bin/env bats
+# Campaigns as job arrays on a real Slurm.
+
+load ../helpers
+load ../campaign
+
+setup_file() {
+    "$ROOT/scripts/install-packages" "$ROOT/packages/slurm.txt"
+}
+
+@test "Slurm gives the same bytes as a local campaign, also after a shard is killed" {
+    prepare_campaign
+    resumes_after_a_kill env RUNNER=slurm timeout 300 "$BATS_TEST_DIRNAME/with-slurm"
+    [[ $(find work -name 'slurm-*.log' | wc -l) == 4 ]]
+}
+
+@test "a job that Slurm turns down is reported" {
+    prepare_campaign
+    run -1 env RUNNER=slurm RUNNER_OPTIONS=--partition=none timeout 300 \
+        "$BATS_TEST_DIRNAME/with-slurm" "${CAMPAIGN[@]}"
+    [[ $output == *'invalid partition'*'Shard 1: it never started'* ]]
+}
