@@ -69,8 +69,33 @@ static bool solve(rg_wheel_points points, rg_error *err)
     return true;
 }
 
-static bool deal_rows(rg_samples *samples, rg_wheel_points rows, size_t count, gsl_rng *random,
-                      rg_arena *arena, rg_error *err)
+static void swap(rg_wheel_point *a, rg_wheel_point *b)
+{
+    const rg_wheel_point kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* The rows on the box's faces are fitted, so that all of the box lies between fitted rows. */
+static void fit_faces(const rg_box *box, rg_wheel_points rows, size_t first_fitted)
+{
+    rg_wheel_point *place = rows.items + first_fitted, *const end = rows.items + rows.count;
+    for (size_t face = 0; face < 2 * box->input_count && place < end; face++) {
+        const rg_variable *v = &box->variables[face / 2];
+        const double edge = face % 2 ? v->high : v->low;
+        for (size_t i = 0; i < rows.count; i++) {
+            rg_wheel_point *row = &rows.items[(first_fitted + i) % rows.count];
+            if (rg_variable_get(v, row) != edge)
+                continue;
+            if (row >= place || row < rows.items + first_fitted)
+                swap(row, place++);
+            break;
+        }
+    }
+}
+
+static bool deal_rows(rg_samples *samples, const rg_box *box, rg_wheel_points rows, size_t count,
+                      gsl_rng *random, rg_arena *arena, rg_error *err)
 {
     rg_wheel_point *items = rg_arena_copy(arena, rows.items, rows.count, sizeof *items, err);
     if (!items)
@@ -79,6 +104,7 @@ static bool deal_rows(rg_samples *samples, rg_wheel_points rows, size_t count, g
     size_t held_out = rg_least(rows.count / SPARED_ROWS, HELD_OUT_POINTS);
     size_t watched = rg_least(rows.count / SPARED_ROWS, WATCHED_POINTS),
            spared = held_out + watched;
+    fit_faces(box, (rg_wheel_points){items, rows.count}, spared);
     samples->held_out = (rg_wheel_points){items, held_out};
     samples->watched = (rg_wheel_points){items + held_out, watched};
     samples->fitted = (rg_wheel_points){items + spared, rg_least(rows.count - spared, count)};
@@ -91,7 +117,7 @@ bool rg_samples_draw(rg_samples *samples, const rg_reference *reference, const r
     if (!draw(&samples->probes, PROBES, box, spread_for_fitting, random, arena, err))
         return false;
     if (reference->rows.count)
-        return deal_rows(samples, reference->rows, count, random, arena, err);
+        return deal_rows(samples, box, reference->rows, count, random, arena, err);
     return draw(&samples->held_out, HELD_OUT_POINTS, box, spread_evenly, random, arena, err) &&
            draw(&samples->watched, WATCHED_POINTS, box, spread_for_fitting, random, arena, err) &&
            draw(&samples->fitted, count, box, spread_for_fitting, random, arena, err) &&

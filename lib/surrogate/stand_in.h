@@ -17,8 +17,7 @@ const rg_surrogate *rg_stand_in_surrogate(const rg_stand_in *stand_in);
 typedef struct {
     rg_stand_in *stand_in;
     size_t answered;
-    size_t
-        refused[RG_MAX_VARIABLES + 1]; /* by the box's variable; last, for the model's switches */
+    size_t refused[RG_MAX_VARIABLES + 1]; /* by the box's variable; last, the model's switches */
 } rg_tally;
 
 /* As rg_wheel_evaluate_many(), with an rg_tally. A wheel that is off the soil needs no law, and is

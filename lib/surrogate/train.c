@@ -26,6 +26,10 @@ enum { TABLE_POINTS = 20000 };
 #define TABLE_ERRORS 2.0
 #define TABLE_SHARE 0.02
 
+/* A table is said to be patchy if it fills less than this share of a grid over its box. */
+enum { GRID_SIDE = 4 };
+#define PATCHY_SHARE 0.75
+
 const rg_field rg_training_fields[] = {
     RG_NUMBER(rg_training, seed, "seed", "", 0, 4e9, 1, "seed of the points and the first weights",
               .flags = RG_FIELD_WHOLE),
@@ -105,7 +109,33 @@ static bool draw_samples(trainer *t, rg_error *err)
                                               sizeof(rg_wheel_point), err));
 }
 
-/* A force that is zero throughout is left out; one that is constant has its size for a range. */
+static size_t grid_place(const rg_variable *input, const rg_wheel_point *point)
+{
+    double share = (rg_variable_get(input, point) - input->low) / (input->high - input->low);
+    return rg_least((size_t)(share * GRID_SIDE), GRID_SIDE - 1);
+}
+
+/* Tests at one load lie along a curve, and their box claims far more than they show. */
+static void mention_gaps(const trainer *t)
+{
+    const rg_variable *inputs = t->surrogate->box.variables;
+    const rg_wheel_points rows = t->samples.fitted;
+    bool filled[GRID_SIDE][GRID_SIDE] = {{false}};
+    double share = 0;
+    for (const rg_wheel_point *p = rows.items; p < rows.items + rows.count; p++) {
+        bool *cell = &filled[grid_place(&inputs[RG_INPUT_SLIP], p)]
+                            [grid_place(&inputs[RG_INPUT_SINKAGE], p)];
+        share += *cell ? 0 : 1.0 / (GRID_SIDE * GRID_SIDE);
+        *cell = true;
+    }
+    if (share < PATCHY_SHARE)
+        rg_notice(t->context,
+                  "%s: its rows fill about %.0f %% of their box of slip and sinkage, and in the "
+                  "rest the network guesses",
+                  t->reference->source, 100 * share);
+}
+
+/* A force that never changes is left out: it is zero, or a rig held it, and so it shows no law. */
 static bool choose_outputs(trainer *t, rg_error *err)
 {
     rg_surrogate *s = t->surrogate;
@@ -113,13 +143,15 @@ static bool choose_outputs(trainer *t, rg_error *err)
     for (rg_force force = 0; force < RG_FORCE_COUNT; force++) {
         if (!t->reference->gives[force])
             continue;
-        double range = rg_wheel_points_range(points, force);
-        s->ranges[force] = range > 0 ? range : fabs(points.items[0].forces[force]);
+        s->ranges[force] = rg_wheel_points_range(points, force);
         if (s->ranges[force] > 0)
             s->outputs[s->network.output_count++].force = force;
+        else if (points.items[0].forces[force] != 0)
+            rg_notice(t->context, "left out %s, which is the same in every row",
+                      rg_force_names[force]);
     }
     return s->network.output_count > 0 ||
-           rg_fail(err, "nothing to learn: the forces are zero all over the box");
+           rg_fail(err, "nothing to learn: no force changes anywhere in the box");
 }
 
 static bool make_network(trainer *t, rg_error *err)
@@ -253,6 +285,7 @@ static bool train(trainer *t, rg_error *err)
     }
     if (!fit(t, 0, err))
         return rg_fail_at(err, "%s", reference->source);
+    mention_gaps(t);
     if (!reference->knows_soil || !reference->knows_wheel)
         rg_notice(t->context,
                   "%s: taken to be of the wheel %s on %s; --wheel and --soil name others",
