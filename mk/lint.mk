@@ -28,6 +28,9 @@ lint: $(ANALYSED:%.c=$(BUILD)/lint/%.ok) ## check format, warnings, scripts, man
 	@clang-format --dry-run --Werror $(C_FILES)
 	@shellcheck -x $(SHELL_FILES)
 	@NODE_PATH=/usr/share/nodejs eslint --format unix lib/render/page
+	@flake8 --max-line-length 100 --extend-ignore E203 examples tests
+	@mypy --strict --ignore-missing-imports --allow-subclassing-any --no-error-summary \
+	    --cache-dir $(BUILD)/lint/mypy examples
 	@mandoc -T lint -W warning man/*.[1-7]
 	@scripts/check-layers
 
