@@ -7,7 +7,7 @@ FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,%,$(call pick,$(sort $(wildcard tests/
 .PHONY: fuzz $(FUZZERS:%=fuzz-%)
 fuzz: ## fuzz each parser for ten minutes
 	+@$(MAKE) $(FUZZERS:%=fuzz-%) CC=clang BUILD=$(BUILD)/fuzz TOOLS_FOR_SEEDS=$(abspath $(BIN)) \
-	    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -Wno-pass-failed'
 fuzz: $(TOOLS)
 
 $(FUZZERS:%=$(BUILD)/fuzz_%): $(BUILD)/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
