@@ -33,6 +33,7 @@ static bool add_frame(rg_wheel_points *points, const rg_run *run, const rg_frame
                                   .model = ground->model};
         if (!rg_wheel_point_solve(point, err))
             return false;
+        points->times_s[points->count] = frame->time_s;
         points->count += point->forces[RG_FORCE_NORMAL_LOAD] > 0;
     }
     return true;
@@ -42,9 +43,10 @@ static bool add_frames(rg_wheel_points *points, rg_run *run, rg_arena *arena, rg
 {
     const size_t wheels = run->vehicle->wheel_count;
     const size_t stride = run->frame_count * wheels / MOST_RUN_POINTS + 1;
-    *points = (rg_wheel_points){rg_arena_alloc(arena, (run->frame_count / stride + 1) * wheels,
-                                               sizeof(rg_wheel_point), err)};
-    bool ok = points->items;
+    const size_t most = (run->frame_count / stride + 1) * wheels;
+    *points = (rg_wheel_points){0};
+    bool ok = (points->items = rg_arena_alloc(arena, most, sizeof *points->items, err)) &&
+              (points->times_s = rg_arena_alloc(arena, most, sizeof *points->times_s, err));
     for (size_t i = 0; ok && i < run->frame_count; i += stride) {
         rg_frame frame;
         ok = rg_run_frame(run, i, &frame, err) && add_frame(points, run, &frame, err);

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     rg_wheel_point *items;
     size_t count;
+    double *times_s; /* NULL unless a run met them */
 } rg_wheel_points;
 
 /* For options and columns. GRC-1 and VIPER's wheel stand where none is named. */

@@ -223,7 +223,8 @@ bool rg_reference_read(rg_reference *reference, rg_context *context, const rg_ca
     if (!values ||
         (table && !(reference->source = rg_arena_text(&reference->arena, table->name, err))))
         return false;
-    rg_case_spec spec = {rg_wheel_point_groups, sizeof prototype, &prototype, values, 0};
+    rg_case_spec spec = {rg_wheel_point_groups, sizeof prototype, &prototype, values,
+                         .measurements = true};
     for (size_t i = 0; i < options->setting_count; i++)
         if (!is_range(&options->settings[i]))
             values[spec.setting_count++] = options->settings[i];

@@ -96,7 +96,7 @@ bool rg_surrogate_write_terms(const rg_surrogate *surrogate, rg_wheel_points poi
     return rg_writer_close(writer, ok, err);
 }
 
-enum { MOST_COLUMNS = RG_MAX_VARIABLES + 2 * RG_FORCE_COUNT + 1 };
+enum { MOST_COLUMNS = RG_MAX_VARIABLES + 2 * RG_FORCE_COUNT + 2 };
 
 static void fill_errors(const rg_surrogate *surrogate, const rg_wheel_point *point, rg_cell *cells)
 {
@@ -128,11 +128,14 @@ bool rg_surrogate_write_errors(const rg_surrogate *surrogate, rg_wheel_points po
         columns[count] = names[count];
     }
     columns[count++] = "outside";
-    rg_writer *writer = rg_writer_open(to, columns, count, err);
+    columns[count] = "time_s";
+    rg_writer *writer = rg_writer_open(to, columns, count + (points.times_s != NULL), err);
     bool ok = writer;
     for (size_t i = 0; ok && i < points.count; i++) {
         rg_cell cells[MOST_COLUMNS];
         fill_errors(surrogate, &points.items[i], cells);
+        if (points.times_s)
+            cells[count] = rg_cell_number(points.times_s[i]);
         ok = rg_writer_add(writer, cells, err);
     }
     return rg_writer_close(writer, ok, err);

@@ -21,7 +21,8 @@ bool rg_surrogate_write_report(const rg_surrogate *surrogate, rg_wheel_points po
 bool rg_surrogate_write_terms(const rg_surrogate *surrogate, rg_wheel_points points,
                               const rg_destination *to, rg_error *err);
 
-/* A row per point: its inputs, each force with the surrogate's error in it, and `outside`. */
+/* A row per point: its inputs, each force with the surrogate's error in it, `outside`, and for
+ * a run's points `time_s`. */
 bool rg_surrogate_write_errors(const rg_surrogate *surrogate, rg_wheel_points points,
                                const rg_destination *to, rg_error *err);
 
