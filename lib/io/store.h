@@ -54,6 +54,7 @@ int rg_store_version(const rg_store *store);
 /* Fails if the file is of another kind, or of a format newer than `newest_version`. */
 bool rg_store_expect(const rg_store *store, const char *kind, int newest_version, rg_error *err);
 
+/* True of what is damaged or is a link too, so that reading it fails and says why. */
 bool rg_store_has(rg_store *store, const char *name);
 
 typedef struct {

@@ -141,7 +141,7 @@ bool rg_store_expect(const rg_store *store, const char *kind, int newest_version
 }
 
 /* Fails unless every step of the path is a plain link within the file. */
-static bool check_path(rg_store *store, const char *name, rg_error *err)
+static bool follow_path(rg_store *store, const char *name, bool *missing, rg_error *err)
 {
     char path[RG_PATH_SIZE];
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* a setting of each thread */
@@ -151,7 +151,7 @@ static bool check_path(rg_store *store, const char *name, rg_error *err)
         snprintf(path, sizeof path, "%.*s", (int)i, name);
         H5L_info_t link;
         htri_t exists = H5Lexists(store->file, path, H5P_DEFAULT);
-        if (exists == 0)
+        if ((*missing = exists == 0))
             return rg_fail(err, "%s: %s is missing", store->name, name);
         if (exists < 0 || H5Lget_info(store->file, path, &link, H5P_DEFAULT) < 0)
             return damaged(store, name, err);
@@ -161,10 +161,16 @@ static bool check_path(rg_store *store, const char *name, rg_error *err)
     return true;
 }
 
+static bool check_path(rg_store *store, const char *name, rg_error *err)
+{
+    return follow_path(store, name, &(bool){false}, err);
+}
+
 bool rg_store_has(rg_store *store, const char *name)
 {
     rg_error ignored;
-    return check_path(store, name, &ignored);
+    bool missing = false;
+    return follow_path(store, name, &missing, &ignored) || !missing;
 }
 
 static bool measure(rg_store *store, const char *name, hid_t dataset, rg_store_shape *shape,

@@ -227,22 +227,90 @@ TEST(a_site_200_km_away_is_the_same_site)
     rg_site_free(far);
 }
 
-TEST(a_stored_site_is_the_same_to_the_last_bit)
+/* Its file, with one more row or item in the dataset `extra`, unless that is NULL. */
+static rg_buffer stored(const rg_site *site, const char *extra, size_t columns, double value)
 {
-    rg_heights heights = bumps(7, 6);
-    rg_site *site = described(BUSY, &heights);
     rg_context context = {0};
     rg_error err;
+    rg_output output = {0};
+    rg_input input = {0};
+    rg_buffer bytes = {0};
     char path[RG_PATH_SIZE];
     close(rg_scratch_open(path, &err));
-    assert_ok(rg_site_save(site, &context, path, &err), err);
-    rg_site *stored = rg_site_load(&context, path, &err);
+    rg_store *store = rg_store_create(&context, "site", 1, &err);
+    assert_ok(store && rg_output_open(&output, path, true, &err), err);
+    rg_site_put(site, store);
+    if (extra)
+        rg_store_put(store, extra, RG_STORE_F64, (double[8]){value}, 1, columns, "m");
+    assert_ok(rg_output_close(&output, rg_store_save(store, &output, &err), &err), err);
+    assert_ok(rg_input_open(&input, &context, path, "a site", &err) &&
+                  rg_input_read_all(&input, SIZE_MAX / 2, &bytes, &err),
+              err);
     unlink(path);
-    assert_ok(stored, err);
-    check_same(site, stored, rg_vec(0, 0, 0), 0);
-    rg_site_free(site);
-    rg_site_free(stored);
+    rg_input_close(&input);
+    rg_store_free(store);
     rg_context_free(&context);
+    return bytes;
+}
+
+static rg_site *restored(const rg_buffer *bytes, rg_error *err)
+{
+    rg_context context = {0};
+    rg_input input;
+    rg_input_open_memory(&input, &context, "site.h5", bytes->bytes, bytes->size);
+    rg_site *site = rg_site_read(&input, err);
+    rg_context_free(&context);
+    return site;
+}
+
+TEST(a_stored_site_is_the_same_to_the_last_bit_or_is_refused_as_damaged)
+{
+    enum { STRIDE = 211 }; /* shorter than the header of a group */
+    rg_heights heights = bumps(7, 6);
+    rg_site *site = described(BUSY, &heights), *copy;
+    rg_buffer bytes = stored(site, NULL, 0, 0);
+    rg_error err;
+    assert_ok(copy = restored(&bytes, &err), err);
+    check_same(site, copy, rg_vec(0, 0, 0), 0);
+    rg_site_free(copy);
+    for (size_t at = STRIDE; at < bytes.size; at += STRIDE) {
+        bytes.bytes[at] ^= 1;
+        if ((copy = restored(&bytes, &err)))
+            check_same(site, copy, rg_vec(0, 0, 0), 0);
+        else
+            assert_fails(false, err, "damaged");
+        rg_site_free(copy);
+        bytes.bytes[at] ^= 1;
+    }
+    rg_buffer_free(&bytes);
+    rg_site_free(site);
+}
+
+TEST(a_stored_site_of_the_wrong_shape_is_refused)
+{
+    static const struct {
+        const char *dataset;
+        size_t columns;
+        double value;
+        const char *words;
+    } faults[] = {
+        {"site/craters/depth_m", 1, 1, "site/craters/depth_m has"},
+        {"site/rocks/x_m", 1, NAN, "site/rocks/x_m: holds what is no number"},
+        {"site/dem/z_m", 7, 0, "site/dem/holes has 6 rows, where 7 should be"},
+        {"site/zones/0/polygon_m", 3, 0, "holds 1 by 3 numbers"},
+        {"site/zones/1/polygon_m", 2, INFINITY, "site/zones/1"},
+        {"site/zones/2/shape", 1, 0, "site/zones/2/soil is missing"},
+        {"site/dem/projection", 1, 0, "numbers, where 1 by 1 texts should be"},
+    };
+    rg_heights heights = bumps(7, 6);
+    rg_site *site = described(BUSY, &heights);
+    for (size_t i = 0; i < RG_COUNT(faults); i++) {
+        rg_error err;
+        rg_buffer bytes = stored(site, faults[i].dataset, faults[i].columns, faults[i].value);
+        assert_fails(restored(&bytes, &err), err, faults[i].words);
+        rg_buffer_free(&bytes);
+    }
+    rg_site_free(site);
 }
 
 /* A change here changes every user's seeded site. */
@@ -285,7 +353,8 @@ int main(void)
         cmocka_unit_test(a_search_finds_each_rock_near_it_once),
         cmocka_unit_test(a_later_zone_lies_on_top),
         cmocka_unit_test(a_site_200_km_away_is_the_same_site),
-        cmocka_unit_test(a_stored_site_is_the_same_to_the_last_bit),
+        cmocka_unit_test(a_stored_site_is_the_same_to_the_last_bit_or_is_refused_as_damaged),
+        cmocka_unit_test(a_stored_site_of_the_wrong_shape_is_refused),
         cmocka_unit_test(seeds_give_the_same_site_on_every_machine),
         cmocka_unit_test(the_crater_site_has_one_rock_in_the_way_under_the_left_wheels),
     };
