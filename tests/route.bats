@@ -146,6 +146,10 @@ holed_site() {
     refuses 1 'the start: -1,0 is off the map' "${drive[@]}" --start -1,0
     printf 'latitude_deg,longitude_deg\n-85,30\n' >route.csv
     refuses 1 x_m "${drive[@]}" --route route.csv
+    for error in '#N/A' '#DIV/0!' '#NAME?'; do
+        route 2,2 "$error,8" 8,8
+        refuses 1 'route.csv:3: x_m' "${drive[@]}" --route route.csv
+    done
     route
     refuses 1 route.csv "${drive[@]}" --route route.csv
     [[ ! -e run.h5 ]]

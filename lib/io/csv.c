@@ -339,10 +339,14 @@ static bool check_width(rg_csv *csv, const rg_row *row, rg_error *err)
     return csv->short_row_seen = true;
 }
 
-/* "#3,..." is a test's name, and no comment. */
+/* "#3,..." is a test's name and "#N/A,..." a spreadsheet's error, and neither is a comment. */
 static bool starts_with_number_sign(const char *line, char separator)
 {
-    return line[0] == '#' && line[1] >= '0' && line[1] <= '9' && strchr(line, separator);
+    if (line[0] != '#' || !strchr(line, separator))
+        return false;
+    const char *end = line + 1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return (line[1] >= '0' && line[1] <= '9') || strncmp(line, "#N/A", strlen("#N/A")) == 0 ||
+           (end > line + 1 && (*end == '!' || *end == '?') && end[1] == separator);
 }
 
 bool rg_csv_next(rg_csv *csv, rg_row *row, rg_error *err)

@@ -45,9 +45,9 @@
 
 static const rg_field waypoint_fields[] = {
     RG_NUMBER(rg_waypoint, x_m, "x", "m", -RG_MAX_COORDINATE_M, RG_MAX_COORDINATE_M, NAN,
-              "on the map", .flags = RG_FIELD_REQUIRED),
+              "on the map", .flags = RG_FIELD_REQUIRED | RG_FIELD_COLUMN_ONLY),
     RG_NUMBER(rg_waypoint, y_m, "y", "m", -RG_MAX_COORDINATE_M, RG_MAX_COORDINATE_M, NAN,
-              "on the map", .flags = RG_FIELD_REQUIRED),
+              "on the map", .flags = RG_FIELD_REQUIRED | RG_FIELD_COLUMN_ONLY),
     {0},
 };
 

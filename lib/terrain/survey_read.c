@@ -12,8 +12,10 @@ enum { ROWS_PER_BATCH = 4096 };
 #define OFF_CENTRE 0.05
 
 static const rg_field place_fields[] = {
-    RG_COORDINATE(rg_place, x_m, "x", NAN, "on the map", .flags = RG_FIELD_REQUIRED),
-    RG_COORDINATE(rg_place, y_m, "y", NAN, "on the map", .flags = RG_FIELD_REQUIRED),
+    RG_COORDINATE(rg_place, x_m, "x", NAN, "on the map",
+                  .flags = RG_FIELD_REQUIRED | RG_FIELD_COLUMN_ONLY),
+    RG_COORDINATE(rg_place, y_m, "y", NAN, "on the map",
+                  .flags = RG_FIELD_REQUIRED | RG_FIELD_COLUMN_ONLY),
     {0},
 };
 
