@@ -64,8 +64,8 @@ LABEL
     hills
     sitegen --dem - --format csv < <(cat hills.tif) >cells.csv
     every_row 'abs(n("z_m") - (-3000 + 4 * sin(n("x_m") / 17) + n("y_m") / 10)) <= 1e-3' <cells.csv
-    for format in GTiff:tif ISIS3:cub AAIGrid:asc; do
-        local file=map.${format#*:}
+    for format in GTiff:tif ISIS3:cub AAIGrid:asc EHdr:bil ENVI:dat HFA:img; do
+        local file=${format%:*}.${format#*:}
         gdal_translate -q -of "${format%:*}" hills.tif "$file"
         sitegen "$file" --format csv >other.csv
         same_cells cells.csv other.csv
@@ -83,8 +83,15 @@ LABEL
     pds_label heights.img 0.5 1737400 >metres.lbl
     pds_label heights.img 0.0005 1737.4 >kilometres.lbl
     for label in metres.lbl kilometres.lbl; do
-        sitegen --dem $label --probe 1017.5,-1862.5 | every_row 'n("z_m") == 1737400 + 203 / 2'
+        sitegen -q --dem $label --probe 1017.5,-1862.5 | every_row 'n("z_m") == 1737400 + 203 / 2'
     done
+    cp metres.lbl heights.LBL
+    sitegen -q heights.img --probe 1017.5,-1862.5 | every_row 'n("z_m") == 1737400 + 203 / 2'
+    cp heights.img other.img
+    cp metres.lbl other.lbl
+    refuses 1 'is no elevation model' sitegen other.img --probe 1017.5,-1862.5
+    gdal_translate -q -of JP2OpenJPEG -co REVERSIBLE=YES -co QUALITY=100 metres.lbl packed.jp2 2>/dev/null
+    sitegen -q packed.jp2 --probe 1017.5,-1862.5 | every_row 'n("z_m") == 1737400 + 203 / 2'
     truncate -s 2000 heights.img
     refuses 1 'cut off' sitegen --dem metres.lbl --probe 1017.5,-1862.5
 }
@@ -113,8 +120,9 @@ LABEL
         [[ $(wc -l <cells.csv) == 80 ]]
         every_row 'n("grade_deg") == 45' <cells.csv
     done
-    refuses 1 '4.5,4.5 is off the map, in a hole' sitegen holed.asc --probe 4.5,4.5
-    refuses 1 'off the map, which has x from 0 to 9' sitegen holed.asc --probe 9.1,3
+    sitegen holed.asc -o out.h5 2>&1 | grep -q 'steps from 777 m to 1.5 m in one pixel; does it need --no-data'
+    refuses 1 '4.5,4.5 is off the map, in a hole' sitegen -q holed.asc --probe 4.5,4.5
+    refuses 1 'off the map, which has x from 0 to 9' sitegen -q holed.asc --probe 9.1,3
     grid 3 3 0 0 1 -9999 >void.asc
     refuses 1 'none of its pixels has a height' sitegen void.asc -o out.h5
 }
@@ -195,4 +203,43 @@ LABEL
     gdalinfo to-mosaic.lbl >/dev/null
     refuses 1 'label names' sitegen --dem to-mosaic.lbl -o out.h5
     [[ ! -e out.h5 ]]
+}
+
+# listen: a server on loopback that notes each caller in calls and hangs up. Sets URL and LISTENER.
+listen() {
+    mkfifo port
+    # shellcheck disable=SC2016
+    timeout 60 perl -MIO::Socket::INET -e '
+        my $server = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 8) or die;
+        open(my $port, ">", "port"); print $port $server->sockport, "\n"; close $port;
+        while (my $caller = $server->accept) { open(my $log, ">>", "calls"); print $log "call\n" }' \
+        >/dev/null 2>&1 3>&- &
+    LISTENER=$!
+    URL=http://127.0.0.1:$(timeout 10 cat port)/map.tif
+    export no_proxy=127.0.0.1
+}
+
+teardown() {
+    [[ -z ${LISTENER:-} ]] || kill "$LISTENER"
+}
+
+@test "no name, mosaic, label or mask makes it call a server" {
+    hills
+    listen
+    gdal_translate -q -of VRT hills.tif local.vrt
+    sed "s|relativeToVRT=\"1\">hills.tif|relativeToVRT=\"0\">/vsicurl/$URL|" local.vrt >remote.tif
+    gdal_translate -q -of ISIS3 -co DATA_LOCATION=GEOTIFF -co GEOTIFF_AS_REGULAR_EXTERNAL=NO hills.tif cube.lbl
+    sed 's/cube.tif/remote.tif/' cube.lbl >to-mosaic.lbl
+    sed "s|cube.tif|\"/vsicurl/$URL\"|" cube.lbl >to-server.lbl
+    pds_label "/vsicurl/$URL" 1 0 >pds.lbl
+    for name in "$URL" "/vsicurl/$URL" remote.tif to-mosaic.lbl to-server.lbl pds.lbl; do
+        refuses 1 "$name" sitegen --dem "$name" -o out.h5
+    done
+    sed 's|<GeoTransform>|<Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>&|' remote.tif >hills.tif.msk
+    sitegen --dem hills.tif -o out.h5
+    [[ ! -e calls ]]
+
+    # GDAL's own tool does call, so the listener would have heard.
+    run gdalinfo -checksum remote.tif
+    [[ -s calls ]]
 }

@@ -80,7 +80,7 @@ END
 @test "a bad description gets its line and its cause" {
     bad() {
         printf '%b\n' "$2" >bad.ini
-        refuses 1 "$1" sitegen bad.ini -o out.h5
+        refuses 1 "$1" sitegen ./bad.ini -o out.h5
     }
     bad 'bad.ini:1: unknown section [crator]; did you mean [crater]?' '[crator]'
     bad 'bad.ini:1: [crater] needs diameter_m' '[crater]\nx_m = 0\ny_m = 0'
@@ -88,11 +88,40 @@ END
     bad 'is the unit right?' '[crater]\nx_m = 0\ny_m = 0\ndiameter_m = 4\ndepth_m = 320'
     bad 'bad.ini:2: [slope]: a site may have no more than 1' '[slope]\n[slope]'
     bad 'bad.ini:2: soil: unknown soil' '[zone]\nsoil = jam\nx_m = 0\ny_m = 0\nradius_m = 1'
+    bad 'bad.ini:2: soil: needs a name' '[zone]\nsoil =\nx_m = 0\ny_m = 0\nradius_m = 1'
     bad 'needs one shape' '[zone]\nsoil = lunar'
     bad "bad.ini:3: polygon_m: '5' is no corner" '[zone]\nsoil = lunar\npolygon_m = 0 0, 1 0, 5'
     bad 'past the limit of 2000000' '[rock-field]\nx_m = 0\ny_m = 0\nradius_m = 1e6'
     bad 'describes nothing' '# empty'
     [[ ! -e out.h5 ]]
+}
+
+@test "a description as people save it gives the same site" {
+    zoned
+    sitegen zoned.ini --format csv --cell 10 >clean.csv
+    mkdir lunar # A folder beside it is no file of soils.
+    sed 's/grade_deg = 10/Grade (deg) = 10,0  ; steep/; s/x_max_m = 40/x_max_km=0.04/; s/zone/Zone/; s/$/\r/' \
+        zoned.ini | iconv -t UTF-16 >saved.ini
+    sitegen ./saved.ini --format csv --cell 10 | diff - clean.csv
+}
+
+@test "what is past a limit is refused at once, in little memory" {
+    skip_if_sanitized
+    limited() { bash -c 'ulimit -v 600000; timeout 20 "$@"' - "$@"; }
+    refuses 1 'limit of 100000000' limited sitegen flat --window -1e8,-1e8,1e8,1e8 --cell 0.001 -o out.tif
+    refuses 1 'out of memory: 726 MB' limited sitegen flat --cell 0.0021 -o out.tif
+    refuses 1 'limit of 100000 sections' limited sitegen -o out.h5 < <(yes '[rock]')
+    refuses 1 'limit of 1000000 rows' limited sitegen flat --route - < <(echo x_m,y_m; yes 1,2)
+    refuses 1 'limit of 100000000 stretches' limited sitegen flat --cell 0.001 --route - <<<$'x_m,y_m\n0,0\n1e8,0'
+    refuses 1 'from a pipe' limited sitegen --dem - -o out.h5 < <(yes)
+    printf '[crater-field]\nx_m = 0\ny_m = 0\nradius_m = 1e8\n' >wide.ini
+    refuses 1 'limit of 2000000' limited sitegen wide.ini -o out.h5
+    printf '[zone]\nsoil = lunar\npolygon_m = %s0 1\n' "$(printf '1 0, %.0s' {1..10000})" >corners.ini
+    refuses 1 'from 3 to 10000 corners' limited sitegen corners.ini -o out.h5
+    gdal_create -outsize 9000 9000 -a_ullr 0 9e3 9e3 0 -ot Float32 -co TILED=YES -co SPARSE_OK=YES large.tif
+    refuses 1 'large.tif: out of memory' limited sitegen large.tif -o out.h5
+    limited sitegen large.tif --window 0,0,100,100 -o piece.h5
+    [[ ! -e out.h5 && ! -e out.tif ]]
 }
 
 @test "options that make no sense together are refused" {

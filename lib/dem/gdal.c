@@ -2,6 +2,7 @@
  * lies beside the map may name anything that GDAL can open. */
 #include "dem/gdal_private.h"
 
+#include "base/memory.h"
 #include "io/output.h"
 
 #include <cpl_conv.h>
@@ -14,12 +15,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CACHE_BYTES = 64 << 20, MAX_PREFIXES = 64, PREFIX_SIZE = 64 };
+enum { CACHE_BYTES = 64 << 20, MAX_PIPED_MB = 1024, MAX_PREFIXES = 64, PREFIX_SIZE = 64 };
 
-/* PNG and JPEG are here so that a picture is told from a map. ENVI is not: it takes a file that is
- * cut off for one that is padded with zeros. */
-static const char *const drivers[] = {"GTiff",   "PDS",  "PDS4", "ISIS2", "ISIS3", "VICAR",
-                                      "AAIGrid", "EHdr", "PNG",  "JPEG",  NULL};
+/* JPEG is here so that a picture is told from a map. */
+static const char *const drivers[] = {"GTiff", "PDS",         "PDS4",    "ISIS2", "ISIS3",
+                                      "VICAR", "JP2OpenJPEG", "AAIGrid", "EHdr",  "ENVI",
+                                      "HFA",   "PNG",         "JPEG",    NULL};
 
 static void *refuse_open(void *user, const char *path, const char *mode)
 {
@@ -105,41 +106,107 @@ bool rg_gdal_fail(const char *what, rg_error *err)
     return *reason ? rg_fail(err, "%s (GDAL: %.400s)", what, reason) : rg_fail(err, "%s", what);
 }
 
-static bool spool(rg_input *input, char path[RG_PATH_SIZE], rg_error *err)
+/* Into a file with no name, which a kill cannot leave behind. Returns its descriptor, or -1. */
+static int spool(rg_input *input, rg_error *err)
 {
+    char path[RG_PATH_SIZE], block[1 << 16];
     int descriptor = rg_scratch_open(path, err);
     if (descriptor < 0)
-        return false;
-    char block[1 << 16];
-    bool ok = true;
-    for (size_t got = sizeof block; ok && got == sizeof block;)
+        return -1;
+    unlink(path);
+    bool ok = rg_input_is_raster(input) ||
+              rg_fail(err, "is no elevation model that can be read from a pipe; name its file");
+    for (size_t got = sizeof block, total = 0; ok && got == sizeof block;)
         ok = rg_input_read(input, block, sizeof block, &got, err) &&
+             ((total += got) <= (size_t)MAX_PIPED_MB << 20 ||
+              rg_fail(err, "is past the limit of %d MB for a pipe; name its file", MAX_PIPED_MB)) &&
              (write(descriptor, block, got) == (ssize_t)got ||
               rg_fail(err, "cannot copy it to %s: is the disk full?", path));
+    if (ok)
+        return descriptor;
     close(descriptor);
-    if (!ok)
-        unlink(path);
-    return ok;
+    return -1;
+}
+
+static GDALDatasetH open_raster(const char *path)
+{
+    return GDALOpenEx(path, GDAL_OF_RASTER, drivers, NULL, NULL);
+}
+
+static bool is_made_of(GDALDatasetH dataset, const char *path)
+{
+    char **files = GDALGetFileList(dataset);
+    bool found = CSLFindString((CSLConstList)files, path) >= 0;
+    CSLDestroy(files);
+    return found;
+}
+
+/* Archives keep bare numbers in one file and their label beside it, and users name either. */
+static GDALDatasetH open_by_label(const char *path)
+{
+    static const char *const extensions[] = {"lbl", "LBL", "xml", "XML"};
+    for (size_t i = 0; i < RG_COUNT(extensions); i++) {
+        char label[RG_PATH_SIZE];
+        snprintf(label, sizeof label, "%s", CPLResetExtension(path, extensions[i]));
+        GDALDatasetH dataset = open_raster(label);
+        if (dataset && is_made_of(dataset, path))
+            return dataset;
+        if (dataset)
+            GDALClose(dataset);
+    }
+    return NULL;
+}
+
+/* GDAL takes an ENVI file that is cut off for one that is padded with zeros. */
+static bool is_whole(GDALDatasetH dataset, const char *path)
+{
+    int bands = GDALGetRasterCount(dataset);
+    if (bands == 0 || strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "ENVI") != 0)
+        return true;
+    const char *skipped = GDALGetMetadataItem(dataset, "header_offset", "ENVI");
+    double bytes = (double)GDALGetRasterXSize(dataset) * GDALGetRasterYSize(dataset) * bands *
+                   GDALGetDataTypeSizeBytes(GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
+    VSIStatBufL file;
+    return VSIStatL(path, &file) == 0 &&
+           (double)file.st_size >= bytes + (skipped ? CPLAtof(skipped) : 0);
+}
+
+static GDALDatasetH open_map(const rg_input *input, const char *path, rg_error *err)
+{
+    GDALDatasetH dataset = open_raster(path);
+    if (!dataset && (rg_input_is_raster(input) || CPLGetLastErrorType() >= CE_Failure)) {
+        rg_gdal_fail("is cut off or damaged, or lacks the file that its label names", err);
+        return NULL;
+    }
+    if (!dataset && !(dataset = open_by_label(path))) {
+        rg_fail(err,
+                "is no elevation model that can be read: those are GeoTIFF, PDS, ISIS, VICAR, "
+                "JPEG 2000, ESRI, ENVI, Erdas and grey PNG, and gdal_translate converts others");
+        return NULL;
+    }
+    if (is_whole(dataset, path))
+        return dataset;
+    GDALClose(dataset);
+    rg_fail(err, "is cut off or damaged: it is shorter than its header says");
+    return NULL;
 }
 
 GDALDatasetH rg_gdal_open(rg_input *input, rg_error *err)
 {
-    char scratch[RG_PATH_SIZE], path[RG_PATH_SIZE + 2];
-    if (!input->path && !spool(input, scratch, err))
+    char path[RG_PATH_SIZE + 2];
+    if (input->path) {
+        /* With a folder in front, no name is taken for a driver's prefix or for a description. */
+        snprintf(path, sizeof path, "%s%s", *input->path == '/' ? "" : "./", input->path);
+        return open_map(input, path, err);
+    }
+    int copy = spool(input, err);
+    if (copy < 0)
         return NULL;
-    /* With a folder in front, no name is taken for a driver's prefix or for a description. */
-    const char *given = input->path ? input->path : scratch;
-    snprintf(path, sizeof path, "%s%s", *given == '/' ? "" : "./", given);
-    GDALDatasetH dataset = GDALOpenEx(path, GDAL_OF_RASTER, drivers, NULL, NULL);
-    if (!dataset && (rg_input_is_raster(input) || CPLGetLastErrorType() >= CE_Failure))
-        rg_gdal_fail("is cut off or damaged, or lacks the file that its label names", err);
-    else if (!dataset)
-        rg_fail(err, "is no elevation model that can be read: those are GeoTIFF, PDS, ISIS, VICAR, "
-                     "ESRI grids and grey PNG");
+    snprintf(path, sizeof path, "/dev/fd/%d", copy);
+    GDALDatasetH dataset = open_map(input, path, err);
     /* Some drivers look for the georeference only when asked. */
-    if (dataset && !input->path)
+    if (dataset)
         GDALGetSpatialRef(dataset);
-    if (!input->path)
-        unlink(scratch);
+    close(copy);
     return dataset;
 }

@@ -1,6 +1,20 @@
 /* A site from whatever a user names. */
 #include "dem/dem.h"
 
+#include <string.h>
+
+/* Bare numbers and labels in XML have no first bytes to know them by. */
+static bool is_model(const rg_input *input)
+{
+    static const char *const extensions[] = {".bil", ".bsq", ".cub", ".dat",
+                                             ".flt", ".img", ".lbl", ".xml"};
+    const char *dot = input->path && !rg_input_is_hdf5(input) ? strrchr(input->path, '.') : NULL;
+    for (size_t i = 0; dot && i < RG_COUNT(extensions); i++)
+        if (rg_name_equal(dot, extensions[i]))
+            return true;
+    return rg_input_is_raster(input);
+}
+
 /* An option that was given; NULL if none was. */
 static const char *dem_option(const rg_dem_settings *reading)
 {
@@ -19,8 +33,8 @@ rg_site *rg_dem_load_site(rg_context *context, const char *name, const char *dem
     rg_input named = {0}, model = {0};
     bool ok = (!name || rg_input_open_named(&named, context, "sites", name, "a site", err)) &&
               (!dem || rg_input_open(&model, context, dem, "an elevation model", err));
-    rg_input *raster = dem ? &model : rg_input_is_raster(&named) ? &named : NULL;
-    if (ok && dem && (rg_input_is_hdf5(&named) || rg_input_is_raster(&named)))
+    rg_input *raster = dem ? &model : is_model(&named) ? &named : NULL;
+    if (ok && dem && (rg_input_is_hdf5(&named) || is_model(&named)))
         ok = rg_fail(err, "%s: is no description, so it cannot be laid over --dem", named.name);
     if (ok && !raster && dem_option(settings))
         ok = rg_fail_usage(err, "--%s is for an elevation model, which --dem names",

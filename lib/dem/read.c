@@ -14,6 +14,9 @@
 /* In a map without a projection, a pixel smaller than this may well be in degrees. */
 #define LIKELY_DEGREES 0.002
 
+/* Rise over run between two pixels. No regolith stands so steep (84 degrees). */
+#define CLIFF 10.0
+
 static const char *const projection_names[] = {"auto", "own", "local", NULL};
 
 const rg_field rg_dem_fields[] = {
@@ -191,6 +194,29 @@ static bool read_pixels(rg_raster *raster, const rg_dem_settings *settings, rg_e
     return ok;
 }
 
+/* A filler that the file does not declare, or heights in a smaller unit, show as cliffs. */
+static void query_cliffs(const rg_raster *raster, const rg_heights *heights)
+{
+    const rg_grid *grid = &heights->grid;
+    const size_t count = grid->columns * grid->rows;
+    const double *z_m = heights->z_m;
+    for (size_t i = 0; i < count; i++) {
+        size_t east = (i + 1) % grid->columns ? i + 1 : i;
+        size_t south = i + grid->columns < count ? i + grid->columns : i;
+        size_t next = fabs(z_m[east] - z_m[i]) > CLIFF * grid->cell_x_m    ? east
+                      : fabs(z_m[south] - z_m[i]) > CLIFF * grid->cell_y_m ? south
+                                                                           : i;
+        if (next == i || (heights->holes && (heights->holes[i] || heights->holes[next])))
+            continue;
+        rg_place place = rg_grid_centre(grid, i);
+        rg_notice(raster->context,
+                  "%s: at %.10g,%.10g it steps from %g m to %g m in one pixel; "
+                  "does it need --no-data or --height-scale?",
+                  raster->name, place.x_m, place.y_m, z_m[i], z_m[next]);
+        return;
+    }
+}
+
 bool rg_dem_read(rg_input *input, const rg_dem_settings *settings, const rg_extent *window,
                  rg_heights *heights, rg_error *err)
 {
@@ -206,6 +232,8 @@ bool rg_dem_read(rg_input *input, const rg_dem_settings *settings, const rg_exte
              rg_raster_project(&raster, settings->projection, heights, err);
         GDALClose(raster.dataset);
     }
+    if (ok)
+        query_cliffs(&raster, heights);
     rg_heights_free(&raster.pixels);
     OSRDestroySpatialReference(raster.crs);
     rg_gdal_leave();

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 /* A worn crater, and a rock that is half a sphere. */
 #define DEPTH_PER_DIAMETER 0.1
@@ -124,7 +124,8 @@ static const char *soil_spec(builder *b, const char *name, rg_error *err)
     int folder = (int)(slash - path), file = (int)strcspn(name, ":");
     const char *beside =
         rg_arena_printf(&b->site->arena, err, "%.*s/%.*s", folder, path, file, name);
-    if (beside && access(beside, R_OK) != 0)
+    struct stat found;
+    if (beside && (stat(beside, &found) != 0 || S_ISDIR(found.st_mode)))
         return name;
     return beside ? rg_arena_printf(&b->site->arena, err, "%s%s", beside, name + file) : NULL;
 }

@@ -252,19 +252,24 @@ rg_site *rg_site_get(rg_store *store, rg_error *err)
 
 bool rg_input_is_raster(const rg_input *input)
 {
-    static const char *const marks[] = {"II*",
-                                        "II+",
-                                        "MM",
-                                        "\x89PNG",
-                                        "\xff\xd8\xff",
-                                        "PDS_VERSION_ID",
-                                        "Object = IsisCube",
-                                        "LBLSIZE",
-                                        "ncols",
-                                        "NCOLS"};
+    static const struct {
+        size_t at;
+        const char *text;
+    } marks[] = {{0, "II*"},
+                 {0, "II+"},
+                 {0, "MM"},
+                 {0, "\x89PNG"},
+                 {0, "\xff\xd8\xff"},
+                 {4, "jP  \r\n"},
+                 {0, "PDS_VERSION_ID"},
+                 {0, "Object = IsisCube"},
+                 {0, "LBLSIZE"},
+                 {0, "EHFA_HEADER_TAG"},
+                 {0, "ncols"},
+                 {0, "NCOLS"}};
     for (size_t i = 0; i < RG_COUNT(marks); i++)
-        if (input->head_size >= strlen(marks[i]) &&
-            memcmp(input->head, marks[i], strlen(marks[i])) == 0)
+        if (input->head_size >= marks[i].at + strlen(marks[i].text) &&
+            memcmp(input->head + marks[i].at, marks[i].text, strlen(marks[i].text)) == 0)
             return true;
     return false;
 }
