@@ -9,8 +9,8 @@ enum {
     HISTORY_STEPS = 256, /* for the ruts that were there before the start */
     MOST_RUT_NODES = 250000,
     MOST_CHANGES = 1000000,
-    NODES_AROUND_VEHICLE = 130000,
-    NODES_OF_SITE = 300000,
+    NODES_AROUND_VEHICLE = 260000,
+    NODES_OF_SITE = 450000,
     FEWEST_IN_PARALLEL = 1000,
 };
 
