@@ -13,6 +13,8 @@ enum { MOST_SLICES = 256, SLICES_PER_PATCH = 8 };
 #define NEVER UINT32_MAX
 #define SPECULAR "KHR_materials_specular"
 #define GRAZING_COSINE 0.05
+/* With no gloss this should not matter, but any rougher and Blender 3 brightens grazing light. */
+#define MATT_ROUGHNESS 0.5
 
 typedef struct {
     rg_glb *glb;
@@ -23,7 +25,7 @@ typedef struct {
     /* The patch in hand. */
     uint32_t *local; /* by vertex: its index in the patch, or NEVER */
     uint32_t *indices, *moved, *slices;
-    float (*positions_m)[3], (*local_normals)[3], (*shifts_m)[3];
+    float (*positions_m)[3], (*local_normals)[3], (*shifts_m)[3], (*uvs)[2];
     uint8_t (*colours)[4];
     float *local_rises_m;
     size_t index_count, vertex_count, target_count;
@@ -96,6 +98,8 @@ static void take_vertex(cutter *c, uint32_t vertex)
     c->local[vertex] = (uint32_t)local;
     rg_gltf_vector(c->ground->surface.vertices_m[vertex], c->positions_m[local]);
     rg_gltf_vector(rg_normalize(c->normals[vertex]), c->local_normals[local]);
+    rg_glb_grain_place(&c->glb->settings->light, c->ground->surface.vertices_m[vertex],
+                       c->uvs[local]);
     memcpy(c->colours[local], (uint8_t[]){tone, tone, tone, UINT8_MAX}, sizeof *c->colours);
 }
 
@@ -179,8 +183,13 @@ static json_t *add_attributes(cutter *c, bool smooth)
     size_t count = c->vertex_count;
     int positions = add_vectors(gltf, c->positions_m, count);
     int colours = rg_gltf_add_accessor(gltf, c->colours, count, 4, RG_GLTF_U8, RG_GLTF_VERTICES);
-    return json_pack("{si si so*}", "POSITION", positions, "COLOR_0", colours, "NORMAL",
-                     smooth ? json_integer(add_vectors(gltf, c->local_normals, count)) : NULL);
+    json_t *normals = smooth ? json_integer(add_vectors(gltf, c->local_normals, count)) : NULL;
+    json_t *uvs = c->glb->settings->bare
+                      ? NULL
+                      : json_integer(rg_gltf_add_accessor(gltf, c->uvs, count, 2, RG_GLTF_FLOAT,
+                                                          RG_GLTF_VERTICES));
+    return json_pack("{si si so* so*}", "POSITION", positions, "COLOR_0", colours, "NORMAL",
+                     normals, "TEXCOORD_0", uvs);
 }
 
 static bool add_patch(cutter *c, int parent, int material, rg_arena *arena, rg_error *err)
@@ -221,6 +230,7 @@ static bool add_ground(rg_glb *glb, rg_export_ground *ground, int material, rg_e
         (c.positions_m = rg_arena_alloc(&a, count, sizeof *c.positions_m, err)) &&
         (c.normals = rg_arena_alloc(&a, count, sizeof *c.normals, err)) &&
         (c.local_normals = rg_arena_alloc(&a, count, sizeof *c.local_normals, err)) &&
+        (c.uvs = rg_arena_alloc(&a, count, sizeof *c.uvs, err)) &&
         (c.colours = rg_arena_alloc(&a, count, sizeof *c.colours, err)) &&
         (c.shifts_m = rg_arena_alloc(&a, count, sizeof *c.shifts_m, err)) &&
         (c.local_rises_m = rg_arena_alloc(&a, count, sizeof *c.local_rises_m, err)) &&
@@ -272,7 +282,8 @@ static double matt_per_regolith(const rg_light *light, const rg_view *view)
 
 static int add_matt(rg_gltf *gltf, const char *name, double brightness)
 {
-    rg_material matt = {name, rg_scale(RG_REGOLITH_ALBEDO, brightness), .roughness = 1};
+    rg_material matt = {name, rg_scale(RG_REGOLITH_ALBEDO, brightness),
+                        .roughness = MATT_ROUGHNESS};
     int material = rg_gltf_add_material(gltf, &matt);
     rg_gltf_use(gltf, SPECULAR);
     rg_gltf_set(gltf, "materials", material, "extensions",
@@ -284,12 +295,17 @@ bool rg_glb_add_terrain(rg_glb *glb, const rg_view *view, rg_error *err)
 {
     rg_gltf *gltf = &glb->gltf;
     double matt = matt_per_regolith(&glb->settings->light, view);
+    /* The grain carries the brightness, since a texture can only darken its material. Stones need
+     * no such help: they are lit nearly head on. */
+    bool bare = glb->settings->bare;
+    double white = 1 / RG_REGOLITH_ALBEDO.x, brightest = RG_EXPORT_MOST_TONE * matt;
+    int regolith = add_matt(gltf, "regolith", bare ? brightest : white);
     rg_export_ground ground;
-    bool ok =
-        rg_export_ground_build(&ground, glb->subject, glb->settings, MOST_SLICES, err) &&
-        add_ground(glb, &ground, add_matt(gltf, "regolith", RG_EXPORT_MOST_TONE * matt), err) &&
-        (!ground.rocks.triangle_count ||
-         add_rocks(gltf, &ground.rocks, add_matt(gltf, "rock", RG_STONE_TONE * matt), err));
+    bool ok = rg_export_ground_build(&ground, glb->subject, glb->settings, MOST_SLICES, err) &&
+              add_ground(glb, &ground, regolith, err) &&
+              (bare || rg_glb_add_grain(glb, regolith, brightest / white, err)) &&
+              (!ground.rocks.triangle_count ||
+               add_rocks(gltf, &ground.rocks, add_matt(gltf, "rock", RG_STONE_TONE), err));
     rg_export_ground_free(&ground);
     return ok;
 }

@@ -24,4 +24,8 @@ void rg_glb_animate(rg_glb *glb, int node, const char *path, int times, int valu
 /* The ground, its ruts and its stones, as bright as they should be from `view`. */
 bool rg_glb_add_terrain(rg_glb *glb, const rg_view *view, rg_error *err);
 
+/* Gives a material a texture whose mean is `grey`; and where a place lies on that texture. */
+bool rg_glb_add_grain(rg_glb *glb, int material, double grey, rg_error *err);
+void rg_glb_grain_place(const rg_light *light, rg_vec3 at_m, float uv[2]);
+
 #endif

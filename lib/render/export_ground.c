@@ -58,7 +58,7 @@ static bool wants_halving(void *user, rg_node from, rg_node to)
     builder *b = user;
     rg_vec3 from_m = place_m(b, from), to_m = place_m(b, to);
     rg_vec3 at_m = rg_scale(rg_add(from_m, to_m), 0.5);
-    double far_m = rg_land_range_m(&b->land, at_m);
+    double far_m = rg_land_felt_range_m(&b->land, at_m);
     double edge_rad = rg_length(rg_sub(to_m, from_m)) / far_m;
     if (edge_rad > LONGEST_EDGE_RAD * rg_max(b->coarseness, 1))
         return true;
@@ -76,6 +76,7 @@ static void refine(builder *b)
 {
     size_t first = b->lattice.count;
     size_t allowed = b->land.subject->vehicle ? NODES_AROUND_VEHICLE : NODES_OF_SITE;
+    allowed = (size_t)((double)allowed * b->land.detail * b->land.detail);
     b->lattice.budget = first + allowed;
     b->coarseness = COARSEST;
     while (b->coarseness > FINEST && b->lattice.count - first < allowed / 2) {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define RG_EXPORT_MOST_TONE 1.6
+#define RG_EXPORT_MOST_TONE 1.4
 
 /* What a vertex has become. */
 typedef struct {

@@ -9,15 +9,20 @@ enum { PATH_LEGS = 48, MOST_PEBBLE_CELLS = 1 << 20, MOST_STONE_QUADS = 90000 };
 
 #define VEHICLE_VIEW_M 3.0
 #define SITE_VIEW_SHARE 0.2
+#define MOST_FORESHORTENING 2.2
 #define ROCKS_REACH_M 1000.0
-/* Angles at the nearest camera. */
-#define SPACING_RAD 0.008
+#define FULL_DETAIL_PIXELS 1280.0
+#define LEAST_DETAIL 0.2
+/* Angles at the nearest camera, at full detail. */
+#define SPACING_RAD 0.009
 #define PIXEL_RAD 1.2e-3
 
 bool rg_land_init(rg_land *land, const rg_subject *subject, const rg_render_settings *settings,
                   rg_error *err)
 {
     *land = (rg_land){subject, settings, .focus = rg_extent_empty(), .view_m = VEHICLE_VIEW_M};
+    double side = rg_max((double)settings->width, (double)settings->height);
+    land->detail = rg_clamp(side / FULL_DETAIL_PIXELS, LEAST_DETAIL, 1);
     if (!subject->vehicle) {
         land->focus = rg_site_extent(subject->site);
         land->view_m = rg_max(VEHICLE_VIEW_M, SITE_VIEW_SHARE * rg_land_width_m(land));
@@ -51,6 +56,12 @@ double rg_land_range_m(const rg_land *land, rg_vec3 at_m)
                                : beyond_focus_m(land, at_m));
 }
 
+double rg_land_felt_range_m(const rg_land *land, rg_vec3 at_m)
+{
+    double range_m = rg_land_range_m(land, at_m);
+    return range_m * rg_min(sqrt(sqrt(range_m / land->view_m)), MOST_FORESHORTENING);
+}
+
 /* What is added to the site's own ground. The Moon curves away beyond the focus; within it the map
  * is flat, as in the simulator. */
 static rg_scenery dressing(const rg_land *land, rg_vec3 at_m)
@@ -58,7 +69,7 @@ static rg_scenery dressing(const rg_land *land, rg_vec3 at_m)
     rg_scenery added = {0};
     if (!land->settings->bare)
         added = rg_scenery_at(land->subject->site, &land->corridor, at_m.x, at_m.y,
-                              SPACING_RAD * rg_land_range_m(land, at_m));
+                              SPACING_RAD / land->detail * rg_land_felt_range_m(land, at_m));
     double far_m = beyond_focus_m(land, at_m);
     added.z_m -= far_m * far_m / (2 * RG_MOON_RADIUS_M);
     return added;
@@ -88,7 +99,7 @@ typedef struct {
 static double pixels_of(const rg_land *land, const rg_stone *stone)
 {
     return rg_stone_radius_m(stone) /
-           (PIXEL_RAD * rg_land_range_m(land, stone->rock.pose.origin_m));
+           (PIXEL_RAD / land->detail * rg_land_range_m(land, stone->rock.pose.origin_m));
 }
 
 static bool collect(collection *c, rg_stone stone, double lift_m, rg_error *err)
@@ -129,7 +140,7 @@ static bool collect_pebbles(collection *c, int octave, rg_land_test *rutted, con
 {
     const rg_land *land = c->land;
     double cell_m = rg_pebble_cell_m(octave);
-    double reach_m = rg_pebble_least_radius_m(octave + 1) / PIXEL_RAD - land->view_m;
+    double reach_m = rg_pebble_least_radius_m(octave + 1) * land->detail / PIXEL_RAD - land->view_m;
     rg_extent e = around_focus(land, reach_m);
     if (reach_m < 0 ||
         (e.x_max_m - e.x_min_m) * (e.y_max_m - e.y_min_m) > MOST_PEBBLE_CELLS * cell_m * cell_m)

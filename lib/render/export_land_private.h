@@ -13,6 +13,7 @@ typedef struct {
     rg_corridor path;
     rg_extent focus;
     double view_m; /* how far it stands from what it looks at, at least */
+    double detail; /* up to 1; less for a smaller picture */
 } rg_land;
 
 bool rg_land_init(rg_land *land, const rg_subject *subject, const rg_render_settings *settings,
@@ -20,6 +21,9 @@ bool rg_land_init(rg_land *land, const rg_subject *subject, const rg_render_sett
 
 /* How far the nearest camera is likely to be. */
 double rg_land_range_m(const rg_land *land, rg_vec3 at_m);
+
+/* The same, but longer where the ground is seen at a graze, and so does with less detail. */
+double rg_land_felt_range_m(const rg_land *land, rg_vec3 at_m);
 
 /* The undisturbed height, and what scales the albedo. */
 rg_scenery rg_land_at(const rg_land *land, rg_vec3 at_m);

@@ -63,9 +63,7 @@ static double grain(const rg_scene *scene, double u_m, double v_m, double footpr
         level -= LAYER_OCTAVES;
         texels_per_m *= 1 / LAYER_RATIO;
     }
-    double channel = rg_clamp(5 * sqrt(mu0) - 1, 0, 2.999);
-    int below = (int)channel;
-    return rg_lerp(product[below], product[below + 1], channel - below);
+    return rg_texture_under_sun(product, mu0);
 }
 
 static rg_ground_vertex interpolate(const rg_patch *patch, const rg_hit *hit)

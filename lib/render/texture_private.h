@@ -19,6 +19,13 @@ typedef struct {
 bool rg_texture_bake_clods(rg_texture *texture, rg_error *err);
 bool rg_texture_bake_pits(rg_texture *texture, rg_error *err);
 
+static inline double rg_texture_under_sun(rg_rgb texel, double mu0)
+{
+    double channel = rg_clamp(5 * sqrt(mu0) - 1, 0, 2.999);
+    int below = (int)channel;
+    return rg_lerp(texel[below], texel[below + 1], channel - below);
+}
+
 /* Crumpled foil: its slopes along u and v. */
 bool rg_texture_bake_foil(rg_texture *texture, rg_error *err);
 

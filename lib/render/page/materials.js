@@ -133,14 +133,19 @@ const VEHICLE_SHADER = `
     uniform vec3 colour, emission;
     uniform float metallic, roughness;
 
+    // Two slopes from -0.5 to 0.5, the same all over a cell.
+    vec2 facet(vec2 at) { return texture2D(randoms, (floor(at) + 0.5) / RANDOMS_SIZE).xw - 0.5; }
+
     void main() {
         vec3 toEye = normalize(cameraPosition - vWorld), n = normalize(vNormal);
         vec3 base = colour;
         vec2 at = across(vLocal, vLocalNormal);
         float lit = sunlight() * smoothstep(0.0, 0.08, dot(n, sun));
         #ifdef FOIL
-            vec2 crease = noise(at * vec2(9.0, 14.0)).yz + 0.7 * noise(at.yx * 37.0 + at * 11.0).yz;
-            n = normalize(n + 0.075 * vec3(crease.x, crease.x - crease.y, crease.y));
+            vec2 bent = at + 0.03 * noise(at * 13.0).yz;
+            vec2 crease = facet(bent * mat2(14.0, 9.0, -7.0, 23.0)) +
+                0.7 * facet(at * mat2(41.0, -29.0, 17.0, 53.0) + noise(at * 23.0).yz);
+            n = normalize(n + 0.2 * vec3(crease.x, crease.x - crease.y, crease.y));
         #endif
         #ifdef CELLS
             vec2 cell = at / vec2(0.08, 0.06), gap = abs(fract(cell) - 0.5), blur = fwidth(cell);

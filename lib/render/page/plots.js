@@ -4,6 +4,7 @@
 // Okabe and Ito's colours, which colour-blind readers tell apart, brightest first.
 const SERIES_COLOURS = ['#56b4e9', '#e69f00', '#00b585', '#cc79a7', '#f0e442', '#d55e00', '#2a8ed0',
     '#e9ebee'];
+const SHORT_WINDOW_PX = 700;
 const SVG = 'http://www.w3.org/2000/svg';
 
 // Appends an element. Text goes in as text, whatever it holds.
@@ -67,7 +68,7 @@ class Plots {
         const heading = add(section, 'h2', {textContent: name});
         add(heading, 'small', {textContent: unit});
         const chart = add(section, 'div', {className: 'chart'});
-        for (const level of ticks(low, high, 4.5))
+        for (const level of ticks(low, high, innerHeight < SHORT_WINDOW_PX ? 2.5 : 4.5))
             add(chart, 'div', {className: 'tick'}, {top: percent((high - level) / (high - low))})
                 .dataset.label = String(level).replace('-', '−');
         const svg = chart.appendChild(document.createElementNS(SVG, 'svg'));
