@@ -51,7 +51,7 @@ static void develop_pixel(const rg_scene *scene, size_t column, size_t row, uint
                                              scene->band.smoothed);
     else if (pixel->material)
         light += pixel->reflectance * scene->band.smoothed[k];
-    light /= (float)scene->samples;
+    light /= (float)pixel->samples;
     for (int c = 0; c < 3; c++)
         rgb[c] = rg_scene_encode(scene, rg_tone(light[c]));
 }

@@ -52,6 +52,7 @@ static bool prepare_band(rg_scene *scene, rg_error *err)
     size_t count = settings->width * (rows < settings->height ? rows : settings->height);
     rg_band *band = &scene->band;
     return (band->pixels = rg_arena_alloc(&scene->arena, count, sizeof(rg_pixel), err)) &&
+           (band->contrasts = rg_arena_alloc(&scene->arena, count, sizeof(rg_contrast), err)) &&
            (band->smoothed = rg_arena_alloc(&scene->arena, count, sizeof(rg_rgb), err));
 }
 

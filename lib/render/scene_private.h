@@ -18,12 +18,19 @@ typedef struct {
     rg_rgb bounced, reflectance; /* of the samples that looked for bounced light */
     rg_rgb normal;               /* of the last of those; its spare is the distance */
     uint32_t material;           /* likewise; 0 if there was none */
+    uint32_t samples;
 } rg_pixel;
+
+/* The range of brightness that a pixel's first samples met, leaving texture aside. */
+typedef struct {
+    float least, most;
+} rg_contrast;
 
 /* Rows from `first` on. */
 typedef struct {
     size_t first, count;
     rg_pixel *pixels;
+    rg_contrast *contrasts;
     rg_rgb *smoothed; /* bounced light over reflectance, after the filter's first pass */
 } rg_band;
 
@@ -81,6 +88,7 @@ typedef struct {
     rg_rgb sunlit, glow; /* what it sends back if the Sun reaches it; and in any case */
     rg_rgb diffuse, specular;
     double roughness;
+    double plain; /* of soil: the luminance of `sunlit` if it had no texture */
     uint32_t material;
     rg_rgb paint;
     bool painted;

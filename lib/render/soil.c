@@ -113,6 +113,7 @@ void rg_shade_ground(const rg_scene *scene, const rg_encounter *met, rg_surface 
     double phase_rad = quick_acos(rg_dot(scene->sun.z, met->toward_eye));
     double lit = scene->gain * rg_lunar_lambert(mu0, mu, rg_lunar_lambert_weight(phase_rad));
     double tone = here.tone * rg_lerp(1, PRESSED_TONE, here.pressed);
+    surface->plain = RG_REGOLITH_ALBEDO.y * tone * lit;
     if (met->footprint_m > 0 && !scene->settings->bare) {
         /* Looking down-Sun, each grain hides its own shadow. */
         double contrast = rg_min(1, 0.25 + phase_rad) * rg_lerp(1, PRESSED_GRAIN, here.pressed);
