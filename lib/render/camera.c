@@ -20,10 +20,10 @@ const char *const rg_camera_names[] = {"chase", "side",  "front", "rear",
 static const struct rig {
     double azimuth_deg, elevation_deg, field_of_view_deg, margin, height;
 } rigs[] = {
-    [CHASE] = {140, 11, 48, 1.30, 0.36}, [SIDE] = {90, 6, 34, 1, 0.46},
-    [FRONT] = {0, 6, 34, 1, 0.46},       [REAR] = {180, 6, 34, 1, 0.46},
-    [TOP] = {-90, 90, 34, 1.7, 0},       [ORBIT] = {40, 12, 44, 1.15, 0.42},
-    [WHEEL] = {128, 16, 44, 1.55, 0},
+    [CHASE] = {136, 8, 56, 1.3, 0.44}, [SIDE] = {90, 6, 34, 1, 0.46},
+    [FRONT] = {0, 6, 34, 1, 0.46},     [REAR] = {180, 6, 34, 1, 0.46},
+    [TOP] = {-90, 90, 34, 1.7, 0},     [ORBIT] = {40, 7, 50, 1.12, 0.46},
+    [WHEEL] = {142, 19, 48, 1.7, 0},
 };
 
 const rg_field rg_camera_fields[] = {

@@ -1,22 +1,23 @@
-/* From the sums in each pixel to sRGB: smooths the bounced light, and applies the tone curve. */
+/* From the sums in each pixel to sRGB: smooths the bounced light, and adds it. */
 #include "render/scene_private.h"
 
 enum { TAPS = 2, WIDE_STRIDE = RG_FILTER_REACH / TAPS - 1, CLEAN_SAMPLES = 32 };
 
 #define DEPTH_PIXELS 5.0F /* a neighbour may be this much nearer or further, per pixel apart */
-#define LEAST_REFLECTANCE 1e-4F
+#define LEAST_GUESS 1e-4F
+#define BRIGHTEST_SHOWN 0.999 /* the tone curve never reaches 1 */
 
-/* Falls to nothing by some 25 degrees between the normals. */
+/* Falls to nothing by some 35 degrees between the normals, or 60 on soil. */
 static float likeness(const rg_pixel *a, const rg_pixel *b, float depth_m)
 {
     rg_rgb apart = a->normal - b->normal;
     apart *= apart;
-    float turned = a->material == RG_MATERIAL_SOIL ? 1 : 5;
+    float turned = a->material == RG_MATERIAL_SOIL ? 1 : 3;
     float like = 1 - turned * (apart[0] + apart[1] + apart[2]);
     return like > 0 && apart[3] < depth_m * depth_m ? like : 0;
 }
 
-/* Bounced light over reflectance, averaged with that of like pixels. `earlier` is NULL, or that
+/* Bounced light over its guess, averaged with that of like pixels. `earlier` is NULL, or that
  * ratio from the pass before. */
 static rg_rgb smooth(const rg_scene *scene, ptrdiff_t column, ptrdiff_t row, ptrdiff_t stride,
                      const rg_rgb *earlier)
@@ -25,7 +26,7 @@ static rg_rgb smooth(const rg_scene *scene, ptrdiff_t column, ptrdiff_t row, ptr
     const rg_pixel *pixels = scene->band.pixels, *centre = &pixels[row * width + column];
     float depth_m =
         DEPTH_PIXELS * (float)(TAPS * stride) * (float)scene->pixel_rad * centre->normal[3];
-    rg_rgb light = {0}, reflectance = {0};
+    rg_rgb light = {0}, guessed = {0};
     for (ptrdiff_t y = row - TAPS * stride; y <= row + TAPS * stride; y += stride) {
         if (y < 0 || y >= rows)
             continue;
@@ -34,26 +35,30 @@ static rg_rgb smooth(const rg_scene *scene, ptrdiff_t column, ptrdiff_t row, ptr
             if (x < 0 || x >= width || pixels[k].material != centre->material)
                 continue;
             float weight = likeness(centre, &pixels[k], depth_m);
-            light += (earlier ? earlier[k] * pixels[k].reflectance : pixels[k].bounced) * weight;
-            reflectance += pixels[k].reflectance * weight;
+            light += (earlier ? earlier[k] * pixels[k].guessed : pixels[k].bounced) * weight;
+            guessed += pixels[k].guessed * weight;
         }
     }
-    return light / (reflectance + LEAST_REFLECTANCE);
+    return light / (guessed + LEAST_GUESS);
 }
 
 static void develop_pixel(const rg_scene *scene, size_t column, size_t row, uint8_t rgb[3])
 {
     size_t k = row * scene->settings->width + column;
     const rg_pixel *pixel = &scene->band.pixels[k];
-    rg_rgb light = pixel->direct;
-    if (pixel->material == RG_MATERIAL_SOIL || (pixel->material && scene->samples < CLEAN_SAMPLES))
-        light += pixel->reflectance * smooth(scene, (ptrdiff_t)column, (ptrdiff_t)row, WIDE_STRIDE,
-                                             scene->band.smoothed);
-    else if (pixel->material)
-        light += pixel->reflectance * scene->band.smoothed[k];
-    light /= (float)pixel->samples;
+    rg_rgb shown = pixel->direct / (float)pixel->direct_samples;
+    if (pixel->material) {
+        bool noisy = pixel->material == RG_MATERIAL_SOIL || scene->samples < CLEAN_SAMPLES;
+        rg_rgb around = noisy ? smooth(scene, (ptrdiff_t)column, (ptrdiff_t)row, WIDE_STRIDE,
+                                       scene->band.smoothed)
+                              : scene->band.smoothed[k];
+        rg_rgb bounced = around * pixel->guessed / (float)pixel->samples;
+        for (int c = 0; c < 3; c++)
+            shown[c] =
+                (float)rg_tone(rg_tone_inverse(rg_min(shown[c], BRIGHTEST_SHOWN)) + bounced[c]);
+    }
     for (int c = 0; c < 3; c++)
-        rgb[c] = rg_scene_encode(scene, rg_tone(light[c]));
+        rgb[c] = rg_scene_encode(scene, shown[c]);
 }
 
 void rg_scene_develop(rg_scene *scene, size_t first_row, size_t end_row, rg_image *image)

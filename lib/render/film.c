@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { STILL_SAMPLES = 20, FILM_SAMPLES = 5 };
+enum { STILL_SAMPLES = 16, FILM_SAMPLES = 4 };
 
 /* A film is shot in stretches, each on ground built once for all of its views, so that no detail
  * pops up as the camera moves. One stretch dissolves into the next over a few frames, which are

@@ -5,11 +5,13 @@
 #define LEAST_ROUGHNESS 0.14 /* a sharper glint of the Sun would fall between samples */
 #define LIFT_M 1e-4
 #define FLOAT_SLACK 2e-6 /* per metre from the eye */
-#define FOIL_TEXEL_M 0.0016
+#define FOIL_TEXEL_M 0.002
+#define FOIL_BLUR 0.025
 #define CELL_WIDTH_M 0.08
 #define CELL_HEIGHT_M 0.06
 #define CELL_GAP_M 0.003
-#define WHEEL_DUST 0.4
+#define WHEEL_DUST 0.62
+#define FROM_ABOVE 0.15   /* light from hills and the vehicle itself, over that from the ground */
 #define LATER_BOUNCES 0.3 /* of the ground's radiance, on what a bounced ray hits */
 
 typedef struct {
@@ -41,7 +43,8 @@ static void crumple(const rg_scene *scene, const rg_encounter *met, rg_vec3 at_m
                               RG_TEXTURE_LEVELS - 1);
     rg_rgb slope = rg_texture_at(&scene->foil, level, rg_dot(at_m, u) / FOIL_TEXEL_M,
                                  rg_dot(at_m, v) / FOIL_TEXEL_M);
-    tilt(c, u, v, 2.2 * slope[0], 2.2 * slope[1]);
+    tilt(c, u, v, slope[0], slope[1]);
+    c->roughness += FOIL_BLUR * level; /* creases too fine to see spread the light */
 }
 
 /* The share of a span `blur` wide, about `at`, that lines cover; all in the lines' spacings. */
@@ -120,9 +123,10 @@ static void add_detail(const rg_scene *scene, const rg_encounter *met, rg_finish
     if (wheel < 0 || !scene->subject->run)
         return;
     double radius_m = scene->subject->vehicle->wheels[wheel].shape.radius_m;
-    double patchy = 1 + 1.5 * rg_mottle_solid(rg_scale(at_m, 7 / radius_m), (uint64_t)wheel);
+    double patchy = 1 + 0.5 * rg_mottle_solid(rg_scale(at_m, 7 / radius_m), (uint64_t)wheel) +
+                    0.5 * rg_mottle_solid(rg_scale(at_m, 31 / radius_m), 0);
     if (!scene->settings->bare)
-        dust(c, rg_clamp(WHEEL_DUST * patchy * rg_length(at_m) / radius_m, 0, 0.9));
+        dust(c, rg_clamp(WHEEL_DUST * patchy * sqrt(rg_length(at_m) / radius_m), 0, 0.92));
     double value = scene->painter.field == RG_PAINT_NONE
                        ? NAN
                        : rg_painter_on_wheel(&scene->painter, (size_t)wheel, at_m);
@@ -194,4 +198,17 @@ rg_rgb rg_surface_scatter(const rg_surface *surface, rg_vec3 toward_eye, double 
     *direction = rg_mat3_apply(axes, out);
     double unmasked = out.z > 0 ? 2 * out.z * masking(out.z, alpha) : 0;
     return fresnel(surface->specular, along) * (float)(unmasked / mirrored);
+}
+
+/* The ground is bright and the sky black, so it is mostly a matter of how low a face looks. */
+rg_rgb rg_surface_guess(const rg_surface *surface, rg_vec3 toward_eye)
+{
+    if (surface->material < RG_MATERIAL_FIRST_PART)
+        return surface->diffuse;
+    double mu = rg_dot(surface->normal, toward_eye);
+    double mirrored_z = 2 * mu * surface->normal.z - toward_eye.z;
+    double spread = 3 * surface->roughness * surface->roughness;
+    return surface->diffuse * (float)(FROM_ABOVE + (1 - surface->normal.z) / 2) +
+           fresnel(surface->specular, mu) *
+               (float)(FROM_ABOVE + rg_ramp(mirrored_z, spread, -spread));
 }

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /* Level ground is exposed to this, as seen from a typical camera. */
-#define GROUND_GREY 0.16
+#define GROUND_GREY 0.15
 #define TYPICAL_EMISSION_COSINE 0.35
 #define TYPICAL_PHASE_RAD (70 * RG_DEGREE)
 /* Under a lower Sun, slopes that face it would burn out. */

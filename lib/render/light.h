@@ -12,7 +12,7 @@
 #define RG_EARTH_DIAMETER_RAD (1.9 * RG_DEGREE)
 
 /* Linear RGB, of mature highland soil. */
-#define RG_REGOLITH_ALBEDO ((rg_vec3){0.150, 0.142, 0.131})
+#define RG_REGOLITH_ALBEDO ((rg_vec3){0.149, 0.142, 0.135})
 
 /* Azimuths are anticlockwise from the map's x, as headings are. */
 typedef struct {

@@ -238,15 +238,12 @@ void rg_rays_trace(const rg_rays *rays, const rg_ray *batch, size_t count, rg_ra
     }
 }
 
-void rg_rays_test(const rg_rays *rays, const rg_ray *batch, size_t count, rg_rays_order order,
-                  bool *blocked)
+void rg_rays_test(const rg_rays *rays, const rg_ray *batch, size_t count, bool *blocked)
 {
     if (rays->watch)
-        rays->watch(rays->user, batch, count, order, true);
+        rays->watch(rays->user, batch, count, RG_RAYS_SCATTERED, true);
     test_options options;
     init_test_options(&options);
-    if (order == RG_RAYS_BUNDLED)
-        options.flags = COHERENT;
     for (size_t first = 0; first < count; first += BUNDLE) {
         _Alignas(64) int valid[BUNDLE];
         struct RTCRay16 bundle;

@@ -19,8 +19,7 @@ typedef struct {
     int body;
 } rg_hit;
 
-/* Rays from one point that run alike are traced faster as bundles. Rays from points far apart must
- * not be: Embree would visit everything in the frustum around them. */
+/* Rays that leave one point side by side are traced faster as bundles. */
 typedef enum { RG_RAYS_BUNDLED, RG_RAYS_SCATTERED } rg_rays_order;
 
 typedef struct rg_rays rg_rays;
@@ -47,8 +46,9 @@ bool rg_rays_commit(rg_rays *rays, rg_error *err);
 
 void rg_rays_trace(const rg_rays *rays, const rg_ray *batch, size_t count, rg_rays_order order,
                    rg_hit *hits);
-void rg_rays_test(const rg_rays *rays, const rg_ray *batch, size_t count, rg_rays_order order,
-                  bool *blocked);
+
+/* Never as bundles: for shadow rays over this ground, Embree 3 then takes minutes a frame. */
+void rg_rays_test(const rg_rays *rays, const rg_ray *batch, size_t count, bool *blocked);
 
 /* Shows `watch` every batch, from whichever thread casts it, so that a benchmark can cast the same
  * rays again. NULL stops it. */

@@ -29,10 +29,11 @@ static bool prepare_vehicle(rg_scene *scene, const rg_vehicle *vehicle, rg_error
 static void prepare_light(rg_scene *scene, const rg_light *light)
 {
     rg_vec3 sun = rg_light_sun(light);
-    scene->sun = rg_axes_about(sun);
     scene->earth = rg_axes_about(rg_scale(rg_light_earth(light), -1));
     scene->sun_east = cos(light->sun_azimuth_rad);
     scene->sun_north = sin(light->sun_azimuth_rad);
+    rg_vec3 level = {-scene->sun_north, scene->sun_east, 0};
+    scene->sun = (rg_mat3){level, rg_cross(sun, level), sun};
     scene->gain = rg_light_gain(light);
     scene->ground_radiance =
         rg_rgb_of(rg_scale(RG_REGOLITH_ALBEDO, scene->gain * rg_light_level_ground(sun.z)));

@@ -14,11 +14,11 @@ enum { RG_SRGB_STEPS = 1 << 14 };
 /* What the samples of one pixel add up to. Bounced light is noisy, so it is kept apart, to be
  * smoothed among pixels on the same surface. */
 typedef struct {
-    rg_rgb direct;
-    rg_rgb bounced, reflectance; /* of the samples that looked for bounced light */
-    rg_rgb normal;               /* of the last of those; its spare is the distance */
-    uint32_t material;           /* likewise; 0 if there was none */
-    uint32_t samples;
+    rg_rgb direct;           /* already toned */
+    rg_rgb bounced, guessed; /* of the samples that looked for bounced light */
+    rg_rgb normal;           /* of the last of those; its spare is the distance */
+    uint32_t material;       /* likewise; 0 if there was none */
+    uint32_t samples, direct_samples;
 } rg_pixel;
 
 /* The range of brightness that a pixel's first samples met, leaving texture aside. */
@@ -31,7 +31,7 @@ typedef struct {
     size_t first, count;
     rg_pixel *pixels;
     rg_contrast *contrasts;
-    rg_rgb *smoothed; /* bounced light over reflectance, after the filter's first pass */
+    rg_rgb *smoothed; /* bounced light over its guess, after the filter's first pass */
 } rg_band;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     rg_texture clods, pits, foil;
     rg_vec3 (**normals)[3];      /* by part, triangle and corner */
     int wheel_of[RG_MAX_BODIES]; /* -1 for other bodies */
-    rg_mat3 sun;                 /* its z points at the Sun */
+    rg_mat3 sun;                 /* its z points at the Sun, and its x is level */
     double sun_east, sun_north;  /* the cosine and sine of its azimuth */
     rg_mat3 earth;               /* its z points back from the Earth */
     double gain;
@@ -113,6 +113,10 @@ rg_rgb rg_shade_sky(const rg_scene *scene, rg_vec3 direction);
  * `choice` in 0..1. Returns what the light from there is to be multiplied by. */
 rg_rgb rg_surface_scatter(const rg_surface *surface, rg_vec3 toward_eye, double x, double y,
                           double choice, rg_vec3 *direction);
+
+/* finish.c: roughly in proportion to the bounced light that it sends back. The filter smooths the
+ * ratio to this, and so keeps texture and creases sharp. */
+rg_rgb rg_surface_guess(const rg_surface *surface, rg_vec3 toward_eye);
 
 /* trace.c fills the band's pixels, and develop.c turns rows of them into the picture's. */
 enum { RG_FILTER_REACH = 8 };

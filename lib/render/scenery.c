@@ -4,23 +4,32 @@
 #include "render/maths_private.h"
 #include "render/terrain_private.h"
 
-enum { OCTAVES = 18, NOISE_SEED = 100, CRATER_SEED = 200 };
+enum { OCTAVES = 20, NOISE_SEED = 98, CRATER_SEED = 198, CRUMB_SEED = 500 };
 
-#define SMALLEST_M 0.04
+#define SMALLEST_M 0.01
 #define GOLDEN_ANGLE_RAD 2.399963
 #define TONE_PER_OCTAVE 0.05
 #define UNFELT_M 0.004       /* an octave may be this high in the corridor */
 #define SITE_SHARE (1 / 12.) /* of its extent: the largest octave within a site */
 #define SITE_LARGEST_M 8.0
+#define PRESSED_SHARE 0.4 /* a wheel smooths what it rolls over */
 
 /* Craters in equilibrium number about 0.08 / D^2 a square metre above a diameter D, at any size. */
 #define CRATER_CELL 2.0 /* in sizes; a cell holds one crater at most */
 #define CRATER_CHANCE 0.42
 #define CRATER_SMALLEST_M 0.15
 #define CRATER_LARGEST_M 700.0
-#define FRESH_DEPTH 0.17 /* per diameter */
-#define WORN_DEPTH 0.025
+#define FRESH_DEPTH 0.15 /* per diameter */
+#define WORN_DEPTH 0.018
 #define EJECTA_TONE 0.16
+
+/* Berms break into clods, and are darker than the settled surface, as in Apollo's photographs. */
+#define CLOD_CELLS 2.6
+#define CLOD_SHARE 0.9 /* of the berm's height */
+#define HIGHEST_CLOD_M 0.007
+#define SLUMP_M 0.11
+#define SLUMP_SHARE 0.22 /* of the relief */
+#define TURNED_TONE 0.18
 
 typedef struct {
     double spacing_m; /* that the mesh has here */
@@ -166,10 +175,9 @@ typedef struct {
     surroundings around[RG_SHEET_POINTS];
 } surveyed_sheet;
 
-/* A wheel smooths what it rolls over. */
 static void add_to_sheet(rg_sheet *sheet, int k, rg_scenery more)
 {
-    sheet->z_m[k] += more.z_m * (sheet->relief[k].sinkage_m > 0 ? 0.3 : 1);
+    sheet->z_m[k] += more.z_m * (sheet->relief[k].sinkage_m > 0 ? PRESSED_SHARE : 1);
     sheet->tone[k] += more.tone;
 }
 
@@ -194,6 +202,24 @@ static void dent_sheet(void *user, const crater *c)
                          crater_at(c, &surveyed->around[k], sheet->x_m[column], sheet->y_m[row]));
 }
 
+static void crumble(rg_sheet *sheet, double cell_m)
+{
+    double clod_m = CLOD_CELLS * cell_m;
+    for (int k = 0; k < RG_SHEET_POINTS; k++) {
+        double height_m = sheet->relief[k].height_m;
+        if (height_m == 0)
+            continue;
+        double x_m = sheet->x_m[k % RG_SHEET_SIDE], y_m = sheet->y_m[k / RG_SHEET_SIDE];
+        double loose_m = rg_min(CLOD_SHARE * fabs(height_m), HIGHEST_CLOD_M);
+        double share = sheet->relief[k].sinkage_m > 0 ? PRESSED_SHARE : 1;
+        sheet->z_m[k] += share * loose_m * rg_mottle(x_m / clod_m, y_m / clod_m, CRUMB_SEED) +
+                         share * SLUMP_SHARE * height_m *
+                             rg_mottle(x_m / SLUMP_M, y_m / SLUMP_M, CRUMB_SEED + 1);
+        if (share == 1)
+            sheet->tone[k] -= TURNED_TONE * loose_m / HIGHEST_CLOD_M;
+    }
+}
+
 void rg_scenery_add(const rg_terrain *terrain, rg_sheet *sheet)
 {
     surveyed_sheet surveyed;
@@ -201,8 +227,7 @@ void rg_scenery_add(const rg_terrain *terrain, rg_sheet *sheet)
     double finest_m = INFINITY;
     for (int k = 0; k < RG_SHEET_POINTS; k++) {
         rg_vec3 p = {sheet->x_m[k % RG_SHEET_SIDE], sheet->y_m[k / RG_SHEET_SIDE], sheet->z_m[k]};
-        double distance_m = rg_focus_distance_m(&terrain->focus, p);
-        double spacing_m = rg_max(rg_focus_spacing_m(&terrain->focus, distance_m), terrain->cell_m);
+        double spacing_m = rg_terrain_spacing_m(terrain, p);
         finest_m = rg_min(finest_m, spacing_m);
         surveyed.around[k] = survey(terrain->subject->site, &sheet->corridor, p.x, p.y, spacing_m);
     }
@@ -220,4 +245,5 @@ void rg_scenery_add(const rg_terrain *terrain, rg_sheet *sheet)
                     noise_at(&noise, &surveyed.around[k], sheet->x_m[column], sheet->y_m[row]));
         scatter(octave, size_m, area, dent_sheet, &surveyed);
     }
+    crumble(sheet, terrain->cell_m);
 }

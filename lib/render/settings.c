@@ -11,7 +11,8 @@ static const char *const paint_names[] = {"none", "normal-stress", "shear-stress
 
 const rg_field rg_render_fields[] = {
     RG_NUMBER(rg_render_settings, samples, "samples", "", 1, 4096, NAN,
-              "most rays a pixel; by default 20 in a still and 5 in a film", .flags = RG_FIELD_WHOLE),
+              "rays a pixel at edges; by default 16 in a still and 4 in a film",
+              .flags = RG_FIELD_WHOLE),
     RG_NUMBER(rg_render_settings, time_s, "time", "s", -INFINITY, INFINITY, NAN,
               "of a still picture; by default the run's end"),
     RG_NUMBER(rg_render_settings, from_s, "from", "s", -INFINITY, INFINITY, NAN,

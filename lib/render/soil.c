@@ -1,11 +1,15 @@
 /* How regolith and stones look. */
 #include "render/scene_private.h"
 
-#define PRESSED_TONE 0.9 /* a rut's floor is packed smooth */
-#define PRESSED_GRAIN 0.55
+#define STONE_INCIDENCE 0.3 /* their texture is lit as if from here, whatever way they face */
+#define PRESSED_TONE 0.8    /* a rut's floor is packed smooth */
+#define PRESSED_GRAIN 0.75
 #define LEAST_EMISSION 0.03
 /* Light that reaches a shadow from bumps too small for bounced rays to find, over the ground's. */
-#define SHADOW_FILL 0.022
+#define SHADOW_FILL 0.04
+#define FILL_LEAN                                                                                  \
+    1.3 /* it is more on what faces away from the Sun, toward the lit sides of things */
+#define LEAST_FILL 0.5
 #define FLOAT_SLACK 4e-6 /* per metre from the eye */
 #define CELL_SLACK 0.04  /* of a cell: keeps flat facets from shadowing a smooth slope */
 
@@ -82,15 +86,20 @@ static rg_ground_vertex interpolate(const rg_patch *patch, const rg_hit *hit)
     return (rg_ground_vertex){sum[0], sum[1], sum[2], sum[3], painted};
 }
 
-static double texture_at(const rg_scene *scene, const rg_encounter *met, bool stone, double mu0,
-                         double mu)
+static double texture_at(const rg_scene *scene, const rg_encounter *met,
+                         const rg_vec3 *stone_normal, double mu0, double mu)
 {
     rg_vec3 p = rg_add(met->position_m, scene->terrain.focus.views[0].pose.origin_m);
     double u_m = p.x * scene->sun_east + p.y * scene->sun_north;
     double v_m = p.y * scene->sun_east - p.x * scene->sun_north;
+    if (stone_normal && fabs(stone_normal->z) < M_SQRT1_2) { /* on a steep face, light falls down */
+        double sunward = stone_normal->x * scene->sun_east + stone_normal->y * scene->sun_north;
+        v_m = fabs(sunward) > 0.5 ? v_m : u_m;
+        u_m = p.z;
+    }
     /* A pixel is longer than it is wide on slanted ground; the samples make up the difference. */
-    return grain(scene, stone ? u_m + p.z : u_m, v_m, met->footprint_m / sqrt(mu),
-                 stone ? rg_min(mu0, 0.3) : mu0, met->dither);
+    return grain(scene, u_m, v_m, met->footprint_m / sqrt(mu), stone_normal ? STONE_INCIDENCE : mu0,
+                 met->dither);
 }
 
 void rg_shade_ground(const rg_scene *scene, const rg_encounter *met, rg_surface *surface)
@@ -117,15 +126,17 @@ void rg_shade_ground(const rg_scene *scene, const rg_encounter *met, rg_surface 
     if (met->footprint_m > 0 && !scene->settings->bare) {
         /* Looking down-Sun, each grain hides its own shadow. */
         double contrast = rg_min(1, 0.25 + phase_rad) * rg_lerp(1, PRESSED_GRAIN, here.pressed);
-        double texture = texture_at(scene, met, stone, mu0 > 0 ? mu0 : 1, mu);
+        double texture = texture_at(scene, met, stone ? &normal : NULL, mu0 > 0 ? mu0 : 1, mu);
         lit *= rg_lerp(1, texture, contrast);
         tone *= mu0 > 0 ? 1 : texture;
     }
+    double sunward = normal.x * scene->sun_east + normal.y * scene->sun_north;
+    double fill = rg_max(1 - FILL_LEAN * sunward, LEAST_FILL);
     surface->position_m = rg_add_scaled(met->position_m, normal, lift_m);
     surface->normal = normal;
     surface->diffuse = rg_rgb_of(RG_REGOLITH_ALBEDO) * (float)tone;
     surface->specular = rg_grey(0);
-    surface->glow = scene->ground_radiance * (float)(SHADOW_FILL * tone);
+    surface->glow = scene->ground_radiance * (float)(SHADOW_FILL * tone * fill);
     /* The law already counts the light between grains where the Sun shines. */
     surface->sunlit = surface->diffuse * (float)lit - surface->glow;
     surface->material = stone ? RG_MATERIAL_STONE : RG_MATERIAL_SOIL;

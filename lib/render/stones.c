@@ -8,7 +8,7 @@
 enum { CHIPS = 14, MOST_DIVISIONS = 48, MOST_ROCKS = 2048, MOST_PEBBLE_CELLS = 24 };
 enum { PEBBLE_SEED = 300, DRIFT_SEED = 400 };
 
-#define PIXELS_PER_FACET 3.5
+#define PIXELS_PER_FACET 3.0
 #define LEAST_PIXELS 0.7 /* of a radius */
 #define SMALLEST_RADIUS_M 0.003
 #define PEBBLE_CELL 22.0 /* in radii; a cell holds one pebble at most */
@@ -25,12 +25,13 @@ double rg_stone_radius_m(const rg_stone *stone)
     return rg_max(radii_m.x, rg_max(radii_m.y, radii_m.z));
 }
 
-/* Each chip is a plane, given as its normal over its distance from the centre. */
+/* Each chip is a plane, given as its normal over its distance from the centre. Few face down, where
+ * they would lift the stone off the ground. */
 static void draw_chips(const rg_stone *s, rg_vec3 chips[CHIPS])
 {
     uint64_t state = s->seed;
     for (int k = 0; k < CHIPS; k++) {
-        double z = 2 * rg_random(&state) - 1, x = 2 * rg_random(&state) - 1;
+        double z = 1.4 * rg_random(&state) - 0.4, x = 2 * rg_random(&state) - 1;
         double y = 2 * rg_random(&state) - 1, depth = s->chip * (0.4 + 0.6 * rg_random(&state));
         chips[k] = rg_scale(rg_normalize(rg_vec(x, y, z)), 1 / (1 - depth));
     }
@@ -43,9 +44,9 @@ static rg_vec3 surface_point(const rg_stone *s, const rg_vec3 chips[CHIPS], rg_v
     double inverse = 1;
     for (int k = 0; k < CHIPS; k++)
         inverse = rg_max(inverse, rg_dot(chips[k], out));
-    double radius = (1 + s->chip / 3) / inverse;
+    double radius = (1 + s->chip / 2) / inverse;
     for (int waves = 2; waves <= divisions; waves *= 2)
-        radius += 0.13 / waves * rg_mottle_solid(rg_scale(out, waves), s->seed);
+        radius += 0.7 * s->chip / waves * rg_mottle_solid(rg_scale(out, waves), s->seed);
     rg_vec3 radii = rg_scale(s->rock.radii_m, radius);
     return rg_mat3_apply(s->rock.pose.rotation,
                          rg_vec(out.x * radii.x, out.y * radii.y, out.z * radii.z));
@@ -107,7 +108,7 @@ rg_stone rg_stone_of_rock(const rg_rock *rock, bool bare)
 {
     rg_vec3 at = rock->pose.origin_m;
     return (rg_stone){*rock, rg_hash_at(0, rg_floor_index(at.x * 1e3), rg_floor_index(at.y * 1e3)),
-                      bare ? 0 : 0.2};
+                      bare ? 0 : 0.3};
 }
 
 static bool add_rocks(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads *quads,
@@ -125,8 +126,14 @@ static bool add_rocks(const rg_terrain *terrain, const rg_sheet *sheet, rg_quads
         rg_site_rocks(terrain->subject->site, area, rocks, count);
     for (size_t i = 0; ok && i < count; i++) {
         rg_vec3 at = rocks[i].pose.origin_m;
+        if (!owns(area, at.x, at.y))
+            continue;
         rg_stone s = rg_stone_of_rock(&rocks[i], terrain->settings->bare);
-        ok = !owns(area, at.x, at.y) || add_stone(terrain, &s, quads, err);
+        if (!terrain->settings->bare) /* it rises and sinks with the scenery */
+            s.rock.pose.origin_m.z += rg_scenery_at(terrain->subject->site, &sheet->corridor, at.x,
+                                                    at.y, rg_terrain_spacing_m(terrain, at))
+                                          .z_m;
+        ok = add_stone(terrain, &s, quads, err);
     }
     free(rocks);
     return ok;
@@ -174,7 +181,7 @@ bool rg_pebble_in_cell(const rg_site *site, const rg_corridor *corridor, int oct
     *pebble = (rg_stone){{{rg_rotation_from_rpy(rg_vec(roll, 0, yaw)), at_m},
                           rg_scale(rg_vec(1, width, height), radius_m)},
                          state,
-                         0.42};
+                         0.5};
     return true;
 }
 

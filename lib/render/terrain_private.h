@@ -19,7 +19,7 @@ enum {
 
 /* These scale the albedo. */
 #define RG_ZONE_TONE 0.86
-#define RG_STONE_TONE 1.25
+#define RG_STONE_TONE 1.0
 
 /* What shading needs of a vertex. */
 typedef struct {
@@ -59,6 +59,13 @@ bool rg_terrain_focus(rg_terrain *terrain, const rg_focus *focus, rg_rays *rays,
 
 /* Builds the patches that are new or whose ruts have changed. */
 bool rg_terrain_seek(rg_terrain *terrain, double time_s, rg_rays *rays, rg_error *err);
+
+/* That the vertices should have at a place. */
+static inline double rg_terrain_spacing_m(const rg_terrain *terrain, rg_vec3 at_m)
+{
+    double distance_m = rg_focus_distance_m(&terrain->focus, at_m);
+    return rg_max(rg_focus_spacing_m(&terrain->focus, distance_m), terrain->cell_m);
+}
 
 /* layout.c: fills in `patches`, with no vertices yet. It may coarsen the focus to bound them. */
 bool rg_terrain_lay_out(rg_terrain *terrain, rg_error *err);

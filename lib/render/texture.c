@@ -109,23 +109,37 @@ static void fill_pits(float *heights, rg_rgb *texels)
     light(heights, texels);
 }
 
-/* Creases are where noise crosses zero. */
+/* The tilt of the facet that holds a texel. Facets are the cells of a Voronoi pattern, `across` to
+ * a side, each measuring distance along a direction of its own so that it comes out long. */
+static rg_rgb facet_tilt(int i, int j, int across)
+{
+    const double elongation = 5;
+    double x = (i + 0.5) * across / SIDE, y = (j + 0.5) * across / SIDE, nearest = INFINITY;
+    rg_rgb tilt = {0};
+    for (int k = 0; k < 9; k++) {
+        int column = (int)x + k % 3 - 1, row = (int)y + k / 3 - 1;
+        uint64_t h = rg_hash_at((uint64_t)across, column & (across - 1), row & (across - 1));
+        double dx = column + (uint8_t)h / 256.0 - x, dy = row + (uint8_t)(h >> 8) / 256.0 - y;
+        double u = (int8_t)(h >> 16) / 128.0, v = (int8_t)(h >> 24) / 128.0;
+        double aside = u * dx + v * dy, distance = dx * dx + dy * dy + elongation * aside * aside;
+        if (distance < nearest) {
+            nearest = distance;
+            tilt = (rg_rgb){(float)u, (float)v};
+        }
+    }
+    return tilt;
+}
+
+/* A blanket billows, and has creases of several sizes. */
 static void fill_foil(float *heights, rg_rgb *texels)
 {
+    add_noise(heights, 128, 0.09, 1);
 #pragma omp parallel for
-    for (int j = 0; j < SIDE; j++)
-        for (int i = 0; i < SIDE; i++)
-            for (int wavelength = 16; wavelength <= 128; wavelength *= 2) {
-                double u = (double)(i + j) / wavelength, v = (double)j / wavelength;
-                double noise =
-                    wavelength & (16 | 64)
-                        ? rg_mottle_tiled(u, v, SIDE / wavelength - 1, (uint64_t)wavelength)
-                        : rg_mottle_tiled(u, u - v, SIDE / wavelength - 1, 1);
-                heights[at(i, j)] +=
-                    (float)(0.02 * wavelength * pow(wavelength, 0.25) * fabs(noise));
-            }
-    for (int k = 0; k < TEXELS; k++)
-        texels[k] = slopes(heights, k % SIDE, k / SIDE);
+    for (int k = 0; k < TEXELS; k++) {
+        int i = k % SIDE, j = k / SIDE;
+        texels[k] = slopes(heights, i, j) + facet_tilt(i, j, 8) * 0.11F +
+                    facet_tilt(i, j, 16) * 0.1F + facet_tilt(i, j, 64) * 0.07F;
+    }
 }
 
 static bool bake(rg_texture *texture, void (*fill)(float *heights, rg_rgb *texels), rg_error *err)

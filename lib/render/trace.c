@@ -3,19 +3,18 @@
  * frame or the thread, so what stands still does not flicker.
  *
  * Textures come filtered, so even ground is done after a first pass of a few samples. A second pass
- * spends the rest on edges, shadows' borders, stones and the vehicle. */
+ * spends the full number on edges, shadows' borders, stones and the vehicle. */
 #include "render/scene_private.h"
 
 enum { BLOCK_SIDE = 16, BLOCK = BLOCK_SIDE * BLOCK_SIDE, BUNDLE_SIDE = 4, DISC_POINTS = 1024 };
-enum { PART_BOUNCES = 2 }; /* a sample; ground gets one, and only in shadow */
-enum { FIRST_PASS_ONE_IN = 5 };
+enum { FIRST_PASS_ONE_IN = 4 };
 
 #define EVEN_CONTRAST 0.3F /* among neighbours, over the brightest of them */
 #define FAINT 0.01F        /* a contrast that is too dark to see */
-#define BRIGHTEST 5.0F /* a sample is held to this, so that edges of highlights stay smooth */
+#define FILTER_PIXELS 1.25 /* the side of the square that a pixel's samples cover */
+#define KEPT_HUE 0.65      /* the rest lets highlights bleach, as on film */
 #define BRIGHTEST_BOUNCE 1.5F
 #define SHADED_PAINT 0.62
-#define BRIGHTEST_PAINT 0.9 /* the tone curve never quite reaches 1 */
 /* The steps of sequences that fill a line and a square evenly (Roberts 2018). */
 #define GOLDEN 0.6180339887498949
 #define PLASTIC_X 0.7548776662466927
@@ -30,9 +29,9 @@ typedef struct {
 
 /* Rays that wait to be cast, and the light that each adds to a pixel if it comes good. */
 typedef struct {
-    rg_ray rays[PART_BOUNCES * BLOCK];
-    rg_rgb light[PART_BOUNCES * BLOCK];
-    unsigned owner[PART_BOUNCES * BLOCK];
+    rg_ray rays[BLOCK];
+    rg_rgb light[BLOCK];
+    unsigned owner[BLOCK];
     size_t count;
 } queue;
 
@@ -46,8 +45,8 @@ typedef struct {
     rg_surface surfaces[BLOCK];
     rg_vec3 toward_eye[BLOCK];
     bool sunlit[BLOCK];
-    rg_hit hits[PART_BOUNCES * BLOCK];
-    bool blocked[PART_BOUNCES * BLOCK];
+    rg_hit hits[BLOCK];
+    bool blocked[BLOCK];
     queue shadows, bounces;
 } block;
 
@@ -64,13 +63,25 @@ static rg_rgb held_to(rg_rgb light, float most)
     return peak > most ? light * (most / peak) : light;
 }
 
-/* The `index`th of `count` points spread over the unit disc; z is left 0. */
-static rg_vec3 disc_point(const block *b, const place *at, unsigned index, unsigned count)
+/* On the unit disc, from the share of its area that lies further in; z is left 0. */
+static rg_vec3 disc_point(const block *b, double share, double turns)
 {
-    double radius = sqrt((index + at->shift[0]) / count);
-    const float *turn =
-        b->turns[(int)((index * GOLDEN + at->shift[1]) * DISC_POINTS) % DISC_POINTS];
-    return rg_vec(radius * turn[0], radius * turn[1], 0);
+    const float *turn = b->turns[(int)(turns * DISC_POINTS) % DISC_POINTS];
+    return rg_scale(rg_vec(turn[0], turn[1], 0), sqrt(share));
+}
+
+/* Samples take opposite points in pairs; four are evenly spaced both across and up. In the second
+ * pass all pixels take the same, so a shadow's edge has no noise. In the first, neighbours differ,
+ * so that between them they find all of that edge. */
+static rg_vec3 toward_sun(const block *b, const place *at)
+{
+    const double share_of_four = 0.44, first_step = 0.19;
+    unsigned pair = b->sample / 2, pairs = (b->samples + 1) / 2;
+    double share = pairs <= 2 ? share_of_four : rg_fraction(0.5 + pair * GOLDEN);
+    double turns = ((pair + first_step) / pairs + b->sample % 2) / 2;
+    rg_vec3 spot = disc_point(b, share, at->contrast ? turns + at->shift[1] : turns);
+    spot = rg_scale(spot, RG_SUN_DIAMETER_RAD / 2);
+    return rg_mat3_apply(b->scene->sun, rg_vec(spot.x, spot.y, 1));
 }
 
 static void shade(const rg_scene *scene, const rg_encounter *met, rg_surface *surface)
@@ -85,6 +96,8 @@ static void look(block *b)
     double dx = (b->sample + 0.5) / b->samples, dy = rg_fraction(0.5 + b->sample * GOLDEN);
     if (b->samples == 4)
         dy = (double[]){0.375, 0.875, 0.125, 0.625}[b->sample];
+    dx = 0.5 + FILTER_PIXELS * (dx - 0.5);
+    dy = 0.5 + FILTER_PIXELS * (dy - 0.5);
     rg_ray rays[BLOCK];
     for (size_t i = 0; i < b->count; i++) {
         rg_vec3 sight = rg_scene_sight(scene, b->places[i].x + dx, b->places[i].y + dy);
@@ -113,39 +126,42 @@ static void light_by_sun(block *b)
         shade(scene, &met, surface);
         if (rg_luminance(surface->sunlit) <= 0)
             continue;
-        rg_vec3 spot =
-            rg_scale(disc_point(b, at, b->sample, b->samples), RG_SUN_DIAMETER_RAD / 2);
-        enqueue(&b->shadows, surface->position_m,
-                rg_mat3_apply(scene->sun, rg_vec(spot.x, spot.y, 1)), i);
+        enqueue(&b->shadows, surface->position_m, toward_sun(b, at), i);
     }
-    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, RG_RAYS_SCATTERED, b->blocked);
+    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, b->blocked);
     for (size_t k = 0; k < b->shadows.count; k++)
         b->sunlit[b->shadows.owner[k]] = !b->blocked[k];
 }
 
-/* The radiance that the tone curve turns into the paint's colour. Paint shows in shadow too, with
- * just enough shading to keep the shape of what it covers. */
-static rg_rgb paint_radiance(const rg_scene *scene, const rg_surface *surface, bool sunlit)
+/* Each sample is toned before they are averaged, or a bright edge would stay jagged. */
+static rg_rgb toned(rg_rgb light)
 {
-    double lit = sunlit ? rg_luminance(surface->sunlit) / rg_luminance(scene->ground_radiance) : 0;
-    rg_rgb shown = surface->paint * (float)rg_lerp(SHADED_PAINT, 1, rg_min(lit, 1));
-    for (int c = 0; c < 3; c++)
-        shown[c] = (float)rg_tone_inverse(rg_min(shown[c], BRIGHTEST_PAINT));
-    return shown;
+    double peak = rg_max(light[0], rg_max(light[1], light[2]));
+    if (peak <= RG_TONE_KNEE)
+        return light;
+    rg_rgb bleached = {(float)rg_tone(light[0]), (float)rg_tone(light[1]),
+                       (float)rg_tone(light[2])};
+    return rg_rgb_mix(bleached, light * (float)(rg_tone(peak) / peak), KEPT_HUE);
 }
 
-static void aim_bounces(block *b, size_t i, unsigned count)
+/* Paint shows in shadow too, with just enough shading to keep the shape of what it covers. */
+static rg_rgb shown_paint(const rg_scene *scene, const rg_surface *surface, bool sunlit)
+{
+    double lit = sunlit ? rg_luminance(surface->sunlit) / rg_luminance(scene->ground_radiance) : 0;
+    return surface->paint * (float)rg_lerp(SHADED_PAINT, 1, rg_min(lit, 1));
+}
+
+static void aim_bounce(block *b, size_t i)
 {
     const rg_surface *surface = &b->surfaces[i];
     const place *at = &b->places[i];
-    for (unsigned k = b->sample * count; k < (b->sample + 1) * count; k++) {
-        rg_vec3 spot = disc_point(b, at, k, count * b->samples), direction;
-        rg_rgb weight = rg_surface_scatter(surface, b->toward_eye[i], spot.x, spot.y,
-                                           rg_fraction(at->shift[2] + k * PLASTIC_X), &direction);
-        b->bounces.light[b->bounces.count] = weight / (float)count;
-        enqueue(&b->bounces, surface->position_m, direction, i);
-    }
-    at->pixel->reflectance += surface->diffuse + surface->specular;
+    rg_vec3 direction, spot = disc_point(b, (b->sample + at->shift[0]) / b->samples,
+                                         b->sample * GOLDEN + at->shift[1]);
+    b->bounces.light[b->bounces.count] =
+        rg_surface_scatter(surface, b->toward_eye[i], spot.x, spot.y,
+                           rg_fraction(at->shift[2] + b->sample * PLASTIC_X), &direction);
+    enqueue(&b->bounces, surface->position_m, direction, i);
+    at->pixel->guessed += rg_surface_guess(surface, b->toward_eye[i]);
     at->pixel->normal = rg_rgb_of(surface->normal);
     at->pixel->normal[3] = b->hits[i].distance_m;
     at->pixel->material = surface->material;
@@ -173,17 +189,15 @@ static void gather_direct(block *b)
         const rg_surface *surface = &b->surfaces[i];
         rg_rgb light;
         if (isinf(b->hits[i].distance_m)) {
-            light = rg_shade_sky(b->scene, rg_scale(b->toward_eye[i], -1));
+            light = toned(rg_shade_sky(b->scene, rg_scale(b->toward_eye[i], -1)));
         } else if (surface->painted) {
-            light = paint_radiance(b->scene, surface, b->sunlit[i]);
+            light = shown_paint(b->scene, surface, b->sunlit[i]);
         } else {
-            light = b->sunlit[i] ? surface->glow + surface->sunlit : surface->glow;
-            if (surface->material >= RG_MATERIAL_FIRST_PART)
-                aim_bounces(b, i, PART_BOUNCES);
-            else if (!b->sunlit[i])
-                aim_bounces(b, i, 1);
+            light = toned(b->sunlit[i] ? surface->glow + surface->sunlit : surface->glow);
+            if (surface->material >= RG_MATERIAL_FIRST_PART || !b->sunlit[i])
+                aim_bounce(b, i);
         }
-        b->places[i].pixel->direct += held_to(light, BRIGHTEST);
+        b->places[i].pixel->direct += light;
         if (b->places[i].contrast)
             note_contrast(b, i, light);
     }
@@ -212,7 +226,7 @@ static void gather_bounced(block *b)
             bounces->light[k] * held_to(surface.sunlit, BRIGHTEST_BOUNCE);
         enqueue(&b->shadows, surface.position_m, scene->sun.z, bounces->owner[k]);
     }
-    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, RG_RAYS_SCATTERED, b->blocked);
+    rg_rays_test(scene->rays, b->shadows.rays, b->shadows.count, b->blocked);
     for (size_t k = 0; k < b->shadows.count; k++)
         if (!b->blocked[k])
             b->places[b->shadows.owner[k]].pixel->bounced += b->shadows.light[k];
@@ -256,6 +270,9 @@ static void enter_block(block *b, size_t left, size_t top, bool first_pass)
             *at->pixel = (rg_pixel){0};
             *at->contrast = (rg_contrast){INFINITY, 0};
         }
+        /* The first pass's direct light would only spoil the even spread of the second's. */
+        at->pixel->direct = rg_grey(0);
+        at->pixel->direct_samples = b->samples;
         at->pixel->samples += b->samples;
     }
 }
@@ -285,14 +302,13 @@ void rg_scene_trace_band(rg_scene *scene)
         turns[i][0] = (float)cos(2 * RG_PI * i / DISC_POINTS);
         turns[i][1] = (float)sin(2 * RG_PI * i / DISC_POINTS);
     }
-    /* Two passes of one sample would both aim at the pixel's centre. */
-    unsigned first = scene->samples == 2 ? 2 : 1 + (scene->samples - 1) / FIRST_PASS_ONE_IN;
+    unsigned first = 1 + (scene->samples - 1) / FIRST_PASS_ONE_IN;
     double footprint_rad = scene->pixel_rad * rg_max(0.55, 1 / sqrt(first));
 #pragma omp parallel
     {
         block b = {.scene = scene, .turns = turns, .footprint_rad = footprint_rad};
         trace_pass(&b, first, true);
         if (first < scene->samples)
-            trace_pass(&b, scene->samples - first, false);
+            trace_pass(&b, scene->samples, false);
     }
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROUNDS = 5, FILM_SAMPLES = 5, MOST_RAYS = 512 };
+enum { ROUNDS = 5, FILM_SAMPLES = 4, MOST_RAYS = 256 };
 
 #define FIRST_S 20.0
 
@@ -74,7 +74,7 @@ static void cast_again(void *user)
         rg_hit hits[MOST_RAYS];
         bool blocked[MOST_RAYS];
         if (b->test)
-            rg_rays_test(s->scene->rays, s->rays + b->first, b->count, b->order, blocked);
+            rg_rays_test(s->scene->rays, s->rays + b->first, b->count, blocked);
         else
             rg_rays_trace(s->scene->rays, s->rays + b->first, b->count, b->order, hits);
     }
@@ -123,7 +123,7 @@ int main(void)
              "all cores; best of %d",
              (double)s.ray_count / 1e6, ROUNDS);
     bench_report("a 1280x720 frame of the crater film", "Embree alone on its rays", "s",
-                 works[0].seconds, works[1].seconds, "0.5", method);
+                 works[0].seconds, works[1].seconds, "0.5 or more", method);
     free(s.rays);
     free(s.batches);
     rg_image_free(&s.image);
