@@ -86,6 +86,16 @@ static bool ends_like(const char *header, const rg_field *field)
     return false;
 }
 
+static bool is_another_word_for(const char *key, const rg_field *field)
+{
+    static const char *const words[][2] = {
+        {"grade", "slope"}, {"grade", "incline"}, {"turn_rate", "yaw_rate"}};
+    for (size_t i = 0; i < RG_COUNT(words); i++)
+        if (strcmp(field->name, words[i][0]) == 0 && is_misspelt(key, words[i][1], field->unit))
+            return true;
+    return false;
+}
+
 static likeness compare(const char *header, const char *key, const rg_slot *slot)
 {
     const rg_field *field = slot->field, bare = unprefixed(slot);
@@ -100,7 +110,10 @@ static likeness compare(const char *header, const char *key, const rg_slot *slot
     const char *unit = field ? field->unit : "";
     bool alike = is_misspelt(key, rg_slot_name(slot), unit) ||
                  (number && field->option && is_misspelt(key, field->option, unit));
-    return alike ? MISSPELT : number && ends_like(header, field) ? SAME_START : found;
+    if (alike)
+        return MISSPELT;
+    return number && (ends_like(header, field) || is_another_word_for(key, field)) ? SAME_START
+                                                                                   : found;
 }
 
 /* One that no field will take, even as a measurement. */
