@@ -68,10 +68,10 @@ load campaign
 }
 
 @test "make campaign gives the quantiles of its runs, and rebuilds only when a setting changes" {
-    campaign=(make -f "$ROOT/pipelines/results.mk" BIN="$(dirname "$(command -v vehsim)")" SAMPLES=21
+    build=(make -f "$ROOT/pipelines/results.mk" BIN="$(dirname "$(command -v vehsim)")" SAMPLES=21
         CAMPAIGN_OPTIONS='--vehicle viper --launch steady --duration 0.1' 'GRADES=5,16,35'
         figures/campaign.csv)
-    "${campaign[@]}" -s
+    "${build[@]}" -s
     mapfile -t slips < <(paste <(values grade_deg <build/results/campaign-runs.csv) \
         <(values slip <build/results/campaign-runs.csv) | awk '$1 == 16 { print $2 }' | sort -g)
     over=$(printf '%s\n' "${slips[@]}" | awk '$1 > 0.4' | wc -l)
@@ -80,6 +80,6 @@ load campaign
         abs(n("slip_p05") - '"${slips[1]}"') + abs(n("slip_median") - '"${slips[10]}"') < 1e-8 &&
         abs(n("slip_p95") - '"${slips[19]}"') + abs(n("chance_over_limit") - '"$over"' / 21) < 1e-8'
     sed -n '1p; 4p' figures/campaign.csv | every_row 'n("failed_runs") == 21 && n("slip_p05") == 1'
-    "${campaign[@]}" -q RUNNER=parallel
-    run -1 "${campaign[@]}" -q SEED=2
+    "${build[@]}" -q RUNNER=parallel
+    run -1 "${build[@]}" -q SEED=2
 }

@@ -108,6 +108,18 @@ beside() {
     refuses 1 'did you mean radius_m' viper --steady --set wheel.radios=0.2
 }
 
+@test "a column that may have been meant, but is not used, gets a notice" {
+    for column in run.id whel.radius_m slope_deg speed_m_s; do
+        printf '%s\n0.2\n' $column | viper --steady --cases - 2>notice >out.csv
+        [[ $(<notice) == *"$column"*'is not used'* ]]
+        [[ $(values slip <out.csv) == $(viper --steady | values slip) ]]
+    done
+    refuses 1 'did you mean' viper --steady --set whel.radius_m=0.2
+    refuses 1 'did you mean' viper --steady --cases - <<<$'wheel.radios_m\n0.2'
+    printf 'time_s,speed_m_s,yaw_rate_deg_s\n0,0.1,5\n1,0,0\n' | viper --summary --commands - 2>notice
+    [[ $(<notice) == *'yaw_rate_deg_s: is not used'*turn_rate_deg_s* ]]
+}
+
 @test "a vehicle that cannot go on has a status and one warning, and the sweep goes on" {
     run --separate-stderr vehsim --vehicle viper,skid-steer --grade 35,5 --summary --duration 15
     # shellcheck disable=SC2154
@@ -142,6 +154,8 @@ beside() {
         viper --commands - --format csv --every 1 | cmp - series.csv
     refuses 1 'stdin:3: time_s: 1 must be later' viper --summary --commands - \
         <<<$'time_s,speed_m_s\n2,0\n1,0'
+    refuses 1 "stdin:3: time_s: '#REF!' is not" viper --summary --commands - \
+        <<<$'time_s,speed_m_s\n0,0\n#REF!,0.1\n2,0'
     refuses 1 speed_m_s viper --summary --commands - <<<$'time_s,turn_rate_deg_s\n0,1'
 }
 

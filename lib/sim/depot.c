@@ -16,6 +16,7 @@ typedef struct {
     const char *name;
     rg_vehicle *vehicle; /* one or the other */
     rg_site *site;
+    bool *takes_key;
 } entry;
 
 typedef struct {
@@ -38,6 +39,7 @@ struct rg_depot {
     entry entries[MAX_NAMES];
     size_t entry_count;
     const char *keys[MAX_CHANGES];
+    bool key_is_option[MAX_CHANGES];
     size_t key_columns[MAX_CHANGES], key_count;
     workshop *workshops;
     size_t workshop_count;
@@ -70,6 +72,7 @@ rg_depot *rg_depot_create(rg_context *context, const rg_cases *cases, const char
              rg_fail(err, "more than the limit of %d changes to the vehicle", MAX_CHANGES);
         if (ok) {
             depot->keys[depot->key_count] = columns[i];
+            depot->key_is_option[depot->key_count] = rg_cases_is_assigned(cases, i);
             depot->key_columns[depot->key_count++] = i;
         }
     }
@@ -99,6 +102,21 @@ void rg_depot_free(rg_depot *depot)
     free(depot);
 }
 
+/* A table's column such as "run.id" is the user's own, and passes through. */
+static bool choose_keys(rg_depot *depot, entry *e, rg_error *err)
+{
+    if (!(e->takes_key = rg_arena_alloc(&depot->arena, depot->key_count + 1, sizeof(bool), err)))
+        return false;
+    for (size_t i = 0; i < depot->key_count; i++) {
+        e->takes_key[i] =
+            depot->key_is_option[i] || rg_vehicle_can_vary(e->vehicle, depot->keys[i]);
+        if (!e->takes_key[i])
+            rg_notice(depot->context, "the column %s is not used: %s has no such section",
+                      depot->keys[i], e->vehicle->name);
+    }
+    return true;
+}
+
 static const entry *find(rg_depot *depot, const char *name, bool is_site, rg_error *err)
 {
     entry *e = depot->entries;
@@ -115,7 +133,10 @@ static const entry *find(rg_depot *depot, const char *name, bool is_site, rg_err
         e->site = rg_site_load(depot->context, name, err);
     else
         e->vehicle = rg_vehicle_load(depot->context, name, NULL, 0, err);
-    return e->site || e->vehicle ? &depot->entries[depot->entry_count++] : NULL;
+    if (!e->site && !e->vehicle)
+        return NULL;
+    depot->entry_count++;
+    return is_site || choose_keys(depot, e, err) ? e : NULL;
 }
 
 static bool is_flat(const rg_site *site)
@@ -149,8 +170,11 @@ bool rg_depot_fetch(rg_depot *depot, const rg_case *item, rg_error *err)
         rg_place_or(c->start, c->route ? rg_route_start(c->route, site->site, c->command.speed_m_s)
                                        : rg_site_start(site->site));
     const entry *vehicle = find(depot, c->vehicle_name ? c->vehicle_name : "-", false, err);
-    c->vehicle = vehicle ? vehicle->vehicle : NULL;
-    return vehicle != NULL;
+    if (!vehicle)
+        return false;
+    c->vehicle = vehicle->vehicle;
+    c->takes_key = vehicle->takes_key;
+    return true;
 }
 
 static const rg_vehicle *build(workshop *w, const rg_vehicle *base, rg_error *err)
@@ -172,13 +196,14 @@ static const rg_vehicle *build(workshop *w, const rg_vehicle *base, rg_error *er
 
 static const rg_vehicle *changed_vehicle(rg_depot *depot, const rg_case *item, rg_error *err)
 {
-    const rg_vehicle *base = ((const rg_drive_case *)item->record)->vehicle;
+    const rg_drive_case *c = item->record;
+    const rg_vehicle *base = c->vehicle;
     workshop *w = &depot->workshops[omp_get_thread_num()];
     w->changes.size = 0;
     for (size_t i = 0; i < depot->key_count; i++) {
         char number[RG_NUMBER_SIZE];
         const char *value = rg_cell_to_text(item->cells[depot->key_columns[i]], number);
-        if (*value)
+        if (*value && c->takes_key[i])
             rg_buffer_printf(&w->changes, "%s=%s%c", depot->keys[i], value, '\0');
     }
     if (!rg_buffer_check(&w->changes, err))
@@ -196,8 +221,10 @@ const rg_vehicle *rg_depot_vehicle(rg_depot *depot, const rg_case *item, rg_erro
 {
     const rg_drive_case *c = item->record;
     const rg_vehicle *vehicle = changed_vehicle(depot, item, err);
+    if (!vehicle)
+        return NULL;
     const double asked_m_s = fabs(c->command.speed_m_s);
-    const double most_m_s = vehicle ? rg_drive_case_speed_m_s(c, vehicle) : asked_m_s;
+    const double most_m_s = rg_drive_case_speed_m_s(c, vehicle);
     if (most_m_s < asked_m_s && !atomic_exchange(&depot->told_of_top_speed, true))
         rg_notice(depot->context, "%s goes at its top speed of %.3g m/s, not at %g m/s",
                   vehicle->name, most_m_s, asked_m_s);

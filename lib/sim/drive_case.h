@@ -19,6 +19,7 @@ typedef struct {
     const rg_vehicle *vehicle;
     const rg_site *site;
     const rg_route *route;
+    const bool *takes_key; /* the depot's own: which columns change that vehicle */
 } rg_drive_case;
 
 extern const rg_group rg_drive_case_groups[];

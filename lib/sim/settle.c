@@ -130,9 +130,9 @@ static bool advance(rg_settler *s, trial *from, bool fresh, trial *to)
         return true;
     if (!fresh && !(rg_balance_misses(s->balance, from->x, from->misses) && take_slopes(s, from)))
         return false;
-    double share = rg_min(1, LONGEST_STEP / from->length);
-    for (int i = 0; i <= MAX_HALVINGS; i++, share /= 2)
-        if (try_step(s, from, share, to))
+    const double share = rg_min(1, LONGEST_STEP / from->length);
+    for (int i = 0; i <= MAX_HALVINGS; i++)
+        if (try_step(s, from, ldexp(share, -i), to))
             return true;
     return false;
 }

@@ -78,6 +78,19 @@ static bool aim(target *t, rg_description *description, const char *path, rg_err
     return rg_description_unknown(description, "section", name, false, err);
 }
 
+bool rg_vehicle_can_vary(const rg_vehicle *vehicle, const char *path)
+{
+    rg_description description;
+    rg_error err;
+    target t;
+    char name[RG_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(path, "."), path);
+    bool can = !rg_description_reread(&description, vehicle, &err) ||
+               rg_description_find(&description, name, false) || aim(&t, &description, path, &err);
+    rg_description_free(&description);
+    return can;
+}
+
 static bool set_entry(rg_description *description, target t, const char *value, const char *change,
                       rg_error *err)
 {

@@ -111,6 +111,9 @@ rg_vehicle *rg_vehicle_load(rg_context *context, const char *name, const char *c
 rg_vehicle *rg_vehicle_vary(const rg_vehicle *vehicle, const char *const *changes,
                             size_t change_count, rg_error *err);
 
+/* False if "section.key" clearly speaks of something else: the vehicle has no such section. */
+bool rg_vehicle_can_vary(const rg_vehicle *vehicle, const char *path);
+
 void rg_vehicle_free(rg_vehicle *vehicle);
 
 /* As the group "vehicle", in a vehicle file and a run file alike. */
