@@ -4,11 +4,27 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The bytes of the UTF-8 character at `c`, or 0 if it is not whole. */
+static size_t character_size(const unsigned char *c)
+{
+    const size_t size = *c < 0x80                ? 1
+                        : *c < 0xc2 || *c > 0xf4 ? 0
+                        : *c < 0xe0              ? 2
+                        : *c < 0xf0              ? 3
+                                                 : 4;
+    for (size_t i = 1; i < size; i++)
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+    return size;
+}
+
 void rg_message_tidy(char *message)
 {
-    for (char *c = message; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == '\x7f')
+    for (unsigned char *c = (unsigned char *)message; *c; c += character_size(c))
+        if (*c < ' ' || *c == 0x7f)
             *c = ' ';
+        else if (!character_size(c))
+            *c = '?';
 }
 
 rg_error *rg_error_set(rg_error *err, rg_error_kind kind, const char *format, ...)

@@ -35,7 +35,8 @@ static inline bool rg_error_false(const rg_error *err)
 #define rg_fail_usage(err, ...) rg_error_false(rg_error_set(err, RG_ERROR_USAGE, __VA_ARGS__))
 #define rg_fail_at(err, ...) rg_error_false(rg_error_locate(err, __VA_ARGS__))
 
-/* Replaces control characters, so that quoted input cannot break the line or drive a terminal. */
+/* Replaces control characters, so that quoted input cannot break the line or drive a terminal, and
+ * the pieces of characters that were cut short. */
 void rg_message_tidy(char *message);
 
 #endif

@@ -49,6 +49,8 @@ static bool add_section(parser *p, char *title, const char *note, size_t line, r
     rg_ini *ini = p->ini;
     if (!RG_RESERVE(ini->sections, p->section_capacity, ini->section_count + 1, err))
         return false;
+    for (char *c = title; (c = strstr(c, "\u00a0"));) /* a no-break space */
+        c[0] = c[1] = ' ';
     char *name = title + strcspn(title, " \t");
     if (*name)
         *name++ = '\0';
