@@ -93,8 +93,10 @@ static bool skin_rings(rg_mesh *mesh, size_t rings, const rg_vec2 *outline, size
     for (uint32_t ring = bottom; ring < top; ring += step)
         for (uint32_t i = 0; i < step; i++) {
             const uint32_t a = ring + i, b = ring + (i + 1) % step;
-            rg_mesh_add_triangle(mesh, a, b, b + step);
-            rg_mesh_add_triangle(mesh, a, b + step, a + step);
+            /* Opposite faces fold along parallel diagonals, so a twist leaves the volume true. */
+            const bool first_half = 2 * i < step;
+            rg_mesh_add_triangle(mesh, a, b, (first_half ? b : a) + step);
+            rg_mesh_add_triangle(mesh, first_half ? a : b, b + step, a + step);
         }
     return add_caps(mesh, outline, count, bottom, top, err);
 }
