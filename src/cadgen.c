@@ -5,7 +5,7 @@
 
 typedef struct {
     rg_texts changes;
-    const char *wheels;
+    const char *wheels, *rotate;
     bool mass, sources;
 } settings;
 
@@ -25,14 +25,18 @@ static bool check_usage(const rg_cli *cli, const settings *s, rg_error *err)
 
 static rg_vehicle *load(rg_cli *cli, const settings *s, rg_error *err)
 {
-    const char *changes[RG_MAX_REPEATS + 1];
+    const char *const for_urdf[][2] = {{RG_URDF_WHEELS, s->wheels}, {RG_URDF_ROTATE, s->rotate}};
+    const char *changes[RG_MAX_REPEATS + RG_COUNT(for_urdf)];
     size_t count = s->changes.count;
     rg_arena arena = {0};
+    bool ok = true;
     memcpy(changes, s->changes.items, count * sizeof *changes);
-    if (s->wheels &&
-        !(changes[count++] = rg_arena_printf(&arena, err, RG_URDF_WHEELS "%s", s->wheels)))
-        return NULL;
-    rg_vehicle *vehicle = rg_vehicle_load(&cli->context, cli->operands[0], changes, count, err);
+    for (size_t i = 0; ok && i < RG_COUNT(for_urdf); i++)
+        if (for_urdf[i][1])
+            ok = (changes[count++] =
+                      rg_arena_printf(&arena, err, "%s%s", for_urdf[i][0], for_urdf[i][1]));
+    rg_vehicle *vehicle =
+        ok ? rg_vehicle_load(&cli->context, cli->operands[0], changes, count, err) : NULL;
     rg_arena_free(&arena);
     return vehicle;
 }
@@ -60,6 +64,8 @@ int main(int argc, char **argv)
          "change a parameter, as in wheel.radius=0.3; may be repeated"},
         {"wheels", RG_OPTION_TEXT, offsetof(settings, wheels), "LINK,...",
          "the links of a URDF file that are wheels, where their shapes do not tell"},
+        {"rotate", RG_OPTION_TEXT, offsetof(settings, rotate), "ROLL,PITCH,YAW",
+         "degrees that turn a URDF file so that x is forward and z up"},
         {"mass", RG_OPTION_FLAG, offsetof(settings, mass), NULL,
          "print each body's mass, centre and inertia, and the total"},
         {"sources", RG_OPTION_FLAG, offsetof(settings, sources), NULL,

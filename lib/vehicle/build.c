@@ -193,6 +193,20 @@ static bool weigh_bodies(rg_builder *builder, rg_error *err)
     return true;
 }
 
+/* The sign of a file whose z points down. */
+static bool check_upright(rg_builder *builder, rg_error *err)
+{
+    rg_mass total = {0};
+    for (size_t i = 0; i < builder->vehicle->body_count; i++)
+        total = rg_mass_add(total, builder->vehicle->bodies[i].mass);
+    return total.centre_m.z > builder->origin_m.z ||
+           rg_fail_item(builder, builder->drafts[0].item, NULL, err,
+                        "the centre of mass is %g m under the ground: z must point up%s",
+                        builder->origin_m.z - total.centre_m.z,
+                        builder->description->lines ? ", as cadgen --rotate 180,0,0 may make it"
+                                                    : "");
+}
+
 static rg_vec3 origin_of(const rg_builder *builder, size_t body)
 {
     return body ? builder->drafts[body].copy->frame.origin_m : builder->origin_m;
@@ -229,10 +243,12 @@ static bool keep_description(rg_builder *builder, rg_error *err)
     const char *base = slash ? slash + 1 : file;
     rg_buffer text = {0};
     rg_description_print(builder->description, &text);
-    v->name = name && *name ? rg_arena_text(&v->arena, name, err)
-                            : rg_arena_span(&v->arena, base, strcspn(base, "."), err);
+    char *kept = name && *name ? rg_arena_text(&v->arena, name, err)
+                               : rg_arena_span(&v->arena, base, strcspn(base, "."), err);
+    if (kept)
+        rg_message_tidy(kept); /* a file's name may be any bytes */
     const bool ok =
-        v->name && rg_buffer_check(&text, err) &&
+        (v->name = kept) && rg_buffer_check(&text, err) &&
         (v->description = rg_arena_text(&v->arena, rg_buffer_text(&text), err)) &&
         (v->description_name = rg_arena_printf(
              &v->arena, err, "%s%s", file, builder->description->lines ? " as a description" : ""));
@@ -244,7 +260,7 @@ bool rg_vehicle_build(rg_builder *builder, rg_error *err)
 {
     if (!bind_items(builder, err) || !check_parameters(builder->description, err) ||
         !allocate(builder, err) || !build_bodies(builder, err) || !build_parts(builder, err) ||
-        !weigh_bodies(builder, err))
+        !weigh_bodies(builder, err) || !check_upright(builder, err))
         return false;
     move_into_body_frames(builder);
     return keep_description(builder, err);

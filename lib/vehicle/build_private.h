@@ -53,7 +53,7 @@ const char *rg_build_name(rg_builder *builder, const rg_item *item, const rg_cop
 
 bool rg_build_joints(rg_builder *builder, rg_error *err);
 bool rg_build_wheels(rg_builder *builder, rg_error *err);
-bool rg_build_part(rg_builder *builder, const rg_item *item, rg_error *err);
+bool rg_build_part(rg_builder *builder, rg_item *item, rg_error *err);
 bool rg_build_wheel_parts(rg_builder *builder, const rg_item *item, rg_error *err);
 
 /* Adds a mesh at each copy of `item`, and its mass to that copy's body. `name` may be NULL for

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define GIVEN "given: --set"
+#define GIVEN "given: changed with --set"
 
 /* Names that come to mind for what the format calls otherwise. Each is tried only where the
  * description has nothing of that name. A unit may follow it. */

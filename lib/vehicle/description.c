@@ -119,10 +119,10 @@ bool rg_description_unknown(const rg_description *description, const char *what,
     return rg_fail(err, "unknown %s '%.80s': no section has that name", what, name);
 }
 
+/* What the file leaves out is blamed on its first line. */
 static bool blame_line(const rg_description *description, size_t line, rg_error *err)
 {
-    if (line == 0)
-        return rg_fail_at(err, "%s", description->name);
+    line += line == 0;
     return rg_fail_at(err, "%s:%zu", description->name,
                       description->lines ? description->lines[line - 1] : line);
 }

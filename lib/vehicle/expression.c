@@ -9,7 +9,6 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define DIGITS "0123456789"
 #define DEGREE_SIGN "\u00b0"
-#define MINUS_SIGN "\u2212"
 
 enum { MAX_NESTING = 32 };
 
@@ -42,11 +41,6 @@ static bool take(parser *p, const char *token)
     return true;
 }
 
-static bool take_minus(parser *p)
-{
-    return take(p, "-") || take(p, MINUS_SIGN);
-}
-
 static bool expected(const parser *p, const char *what)
 {
     const char *at = after_spaces(p->at);
@@ -74,7 +68,7 @@ static bool take_unit(parser *p, double *value)
             return true;
         }
     }
-    snprintf(word, sizeof word, "%.*s", (int)strspn(start, LETTERS DEGREE_SIGN), start);
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(start, " \t,;()+-*/^"), start);
     return (p->in_list && start != p->at && !rg_unit_known(word)) ||
            rg_fail(p->err, "'%s' is not a unit here, where values are in %s", word,
                    *p->scope.unit ? rg_unit_label(p->scope.unit) : "plain numbers");
@@ -176,7 +170,7 @@ static bool parse_factor(parser *p, double *value)
 {
     if (++p->depth > MAX_NESTING)
         return rg_fail(p->err, "nested deeper than the limit of %d", MAX_NESTING);
-    const bool negative = take_minus(p);
+    const bool negative = take(p, "-");
     if (!(negative || take(p, "+") ? parse_factor(p, value) : parse_operand(p, value)))
         return false;
     double exponent;
@@ -213,7 +207,7 @@ static bool parse_sum(parser *p, double *value)
         const char *before = p->at;
         const bool plus = take(p, "+");
         double term;
-        if (!plus && !take_minus(p))
+        if (!plus && !take(p, "-"))
             return true;
         if (p->in_list && is_among(*before, " \t") && !is_among(*p->at, " \t")) {
             p->at = before; /* the sign of the next value */

@@ -1,5 +1,5 @@
-/* The sections of a description and their keys, as regolith-vehicle(5) lists them. A number or a
- * vector that was not given and has no default is NAN. */
+/* The sections of a description and their keys, as regolith-description(5) lists them. A number or
+ * a vector that was not given and has no default is NAN. */
 #ifndef RG_VEHICLE_KEYS_PRIVATE_H
 #define RG_VEHICLE_KEYS_PRIVATE_H
 

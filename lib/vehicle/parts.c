@@ -146,7 +146,28 @@ static const rg_vehicle_file *keep_file(rg_builder *builder, const rg_item *item
     return ok ? file : NULL;
 }
 
-static bool add_stl(rg_builder *builder, const rg_item *item, rg_mesh *mesh, rg_error *err)
+/* Turns a closed mesh outward. From here on `open` says what the mesh is, not what it may be. */
+static bool check_mesh(rg_builder *builder, rg_item *item, rg_mesh *mesh, bool is_new,
+                       rg_error *err)
+{
+    rg_values *v = &item->values;
+    if (rg_mesh_check_closed(mesh, err)) {
+        const double volume_m3 = rg_mesh_volume(mesh);
+        if (volume_m3 < 0)
+            rg_mesh_flip(mesh, 0);
+        v->solid.open &= volume_m3 == 0;
+        return true;
+    }
+    rg_error_locate(err, "%s", v->solid.file);
+    if (!v->solid.open || v->mass.mass_kg > 0 || v->mass.density_kg_m3 > 0)
+        return false;
+    rg_fail(err, "%.200s: the mesh is open, so it is only drawn", v->solid.file);
+    if (is_new)
+        rg_description_warn(builder->description, rg_section_find(item->section, "file"), err);
+    return true;
+}
+
+static bool add_stl(rg_builder *builder, rg_item *item, rg_mesh *mesh, rg_error *err)
 {
     const rg_values *v = &item->values;
     const double *s = v->solid.scale.count ? v->solid.scale.items : (const double[]){1};
@@ -154,24 +175,16 @@ static bool add_stl(rg_builder *builder, const rg_item *item, rg_mesh *mesh, rg_
         v->solid.scale.count == 3 ? rg_vec(s[0], s[1], s[2]) : rg_vec(s[0], s[0], s[0]);
     if (v->solid.scale.count == 2 || v->solid.scale.count > 3 || scale.x * scale.y * scale.z == 0)
         return rg_fail(err, "scale needs one value or three, and none may be 0");
-    if (v->solid.open && (v->mass.mass_kg > 0 || v->mass.density_kg_m3 > 0))
-        return rg_fail(err, "an open mesh encloses nothing, so it cannot have a mass");
+    const bool is_new = !find_file(builder->vehicle, v->solid.file);
     const rg_vehicle_file *file = keep_file(builder, item, err);
     if (!file)
         return false;
     rg_input input;
     rg_mesh read = {0};
     rg_input_open_memory(&input, &(rg_context){0}, file->name, file->bytes, file->size);
-    bool ok = rg_stl_read(&input, &read, err);
-    if (ok && rg_mesh_check_closed(&read, err)) {
-        if (rg_mesh_volume(&read) < 0)
-            rg_mesh_flip(&read, 0);
-    } else if (ok) {
-        rg_error_locate(err, "%s", file->name);
-        if ((ok = v->solid.open))
-            rg_description_warn(builder->description, rg_section_find(item->section, "file"), err);
-    }
-    ok = ok && rg_mesh_append(mesh, &read, (rg_pose){rg_mat3_diagonal(scale), {0}}, err);
+    const bool ok = rg_stl_read(&input, &read, err) &&
+                    check_mesh(builder, item, &read, is_new, err) &&
+                    rg_mesh_append(mesh, &read, (rg_pose){rg_mat3_diagonal(scale), {0}}, err);
     rg_mesh_free(&read);
     return ok;
 }
@@ -186,8 +199,9 @@ static bool add_tiles(const rg_values *v, rg_vec3 size_m, rg_mesh *mesh, rg_erro
     if (rg_min(tile_m.x, rg_min(tile_m.y, tile_m.z)) <= 0)
         return rg_fail(err, "the gaps leave no room for the tiles");
     rg_mesh tile = {0};
-    bool ok = rg_mesh_add_box(&tile, tile_m, v->solid.chamfer_m, v->solid.taper, err);
     const int nx = (int)n.x, ny = (int)n.y, nz = (int)n.z;
+    bool ok = rg_mesh_add_box(&tile, tile_m, v->solid.chamfer_m, v->solid.taper, err) &&
+              rg_mesh_reserve(mesh, 0, tile.triangle_count * (size_t)(nx * ny * nz), err);
     for (int i = 0; ok && i < nx * ny * nz; i++) {
         const int column = i % nx, row = i / nx % ny, layer = i / (nx * ny);
         const rg_vec3 at_m = {(column - (n.x - 1) / 2) * pitch_m.x,
@@ -279,7 +293,7 @@ static bool check_keys(rg_builder *builder, const rg_item *item, bool spans, rg_
     return true;
 }
 
-static bool add_solid(rg_builder *builder, const rg_item *item, double length_m, rg_mesh *mesh,
+static bool add_solid(rg_builder *builder, rg_item *item, double length_m, rg_mesh *mesh,
                       rg_error *err)
 {
     const rg_values *v = &item->values;
@@ -303,7 +317,7 @@ static bool add_solid(rg_builder *builder, const rg_item *item, double length_m,
     }
 }
 
-bool rg_build_part(rg_builder *builder, const rg_item *item, rg_error *err)
+bool rg_build_part(rg_builder *builder, rg_item *item, rg_error *err)
 {
     const rg_values *v = &item->values;
     const bool spans = rg_is_given(v->solid.from_m);

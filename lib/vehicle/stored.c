@@ -1,4 +1,4 @@
-/* A vehicle in HDF5, as regolith-vehicle-file(5) lays it out: each array of structs is a group,
+/* A vehicle in HDF5, as regolith-vehicle(5) lays it out: each array of structs is a group,
  * with a dataset per member. One table per struct drives both writing and reading. */
 #include "vehicle/vehicle.h"
 

@@ -140,7 +140,7 @@ static const char *add_material(writer *w, const rg_xml *material)
     const char *wanted = rg_xml_attribute(material, "name");
     double rgba[4] = {NAN};
     if (rg_xml_child(material, "texture"))
-        rg_urdf_ignore(w->urdf, rg_xml_child(material, "texture"), "a texture");
+        w->ok = w->ok && rg_urdf_ignore(w->urdf, rg_xml_child(material, "texture"), w->err);
     for (size_t i = 0; wanted && *wanted && i < w->title_count; i++)
         if (w->titles[i].material && strcmp(w->titles[i].material, wanted) == 0)
             return w->titles[i].name;
@@ -185,19 +185,40 @@ static void add_part(writer *w, const rg_urdf_shape *shape)
         add_text(w, "material", material);
 }
 
+static rg_section_kind kind_of(const rg_urdf_link *body)
+{
+    return !body->parent ? RG_SECTION_CHASSIS : body->is_wheel ? RG_SECTION_WHEEL : RG_SECTION_BODY;
+}
+
+/* A link with neither mass nor shape only holds two joints together, or a sensor's frame. It gets
+ * a speck's mass, which keeps the equations of motion regular. */
+static rg_mass speck_at(rg_vec3 at_m)
+{
+    const double mass_kg = 1e-6, inertia_kg_m2 = 1e-9;
+    return (rg_mass){mass_kg, at_m,
+                     rg_mat3_diagonal(rg_vec(inertia_kg_m2, inertia_kg_m2, inertia_kg_m2))};
+}
+
 static void add_mass(writer *w, const rg_urdf_link *body)
 {
-    const rg_mat3 i = body->mass.inertia_kg_m2;
+    const bool is_bare = !body->has_shape && kind_of(body) == RG_SECTION_BODY;
+    rg_mass mass = is_bare && body->mass.mass_kg == 0 ? speck_at(body->pose.origin_m) : body->mass;
+    if (is_bare && mass.inertia_kg_m2.x.x == 0)
+        mass = rg_mass_add(mass, speck_at(mass.centre_m));
+    const rg_mat3 i = mass.inertia_kg_m2;
     const rg_xml *inertial = rg_xml_child(body->element, "inertial");
     w->element = inertial ? inertial : body->element;
-    if (w->ok && !(body->mass.mass_kg > 0))
+    if (w->ok && !(mass.mass_kg > 0))
         w->ok = rg_fail_urdf(w->urdf, w->element, w->err,
                              "link '%.80s' has no mass: give it an <inertial>", body->name);
-    add_number(w, "mass_kg", body->mass.mass_kg);
-    add_vector(w, "centre_m", body->mass.centre_m);
+    add_number(w, "mass_kg", mass.mass_kg);
+    add_vector(w, "centre_m", mass.centre_m);
     if (i.x.x != 0 || i.y.y != 0 || i.z.z != 0)
         add_line(w, "inertia_kg_m2 = " RG_EXACT3 " " RG_EXACT3, i.x.x, i.y.y, i.z.z, i.x.y + 0.0,
                  i.x.z + 0.0, i.y.z + 0.0);
+    else
+        w->ok = w->ok && rg_urdf_notice(w->urdf, w->element, w->err,
+                                        "a mass with no inertia is spread over its shapes");
 }
 
 static void add_joint(writer *w, const rg_urdf_link *body)
@@ -221,14 +242,9 @@ static void add_joint(writer *w, const rg_urdf_link *body)
     }
 }
 
-static rg_section_kind kind_of(const rg_urdf_link *body)
-{
-    return !body->parent ? RG_SECTION_CHASSIS : body->is_wheel ? RG_SECTION_WHEEL : RG_SECTION_BODY;
-}
-
 static void add_body(writer *w, const rg_urdf_link *body)
 {
-    const rg_urdf_shape *shapes = body->visuals ? body->visuals : body->collisions;
+    const rg_urdf_shape *shapes = body->visuals;
     /* A wheel that is one plain solid is drawn as ours are, so that it shows its grousers. */
     if (body->is_wheel && shapes && !shapes->next && !shapes->file)
         shapes = NULL;

@@ -15,7 +15,7 @@
 #define RG_EXACT3 RG_EXACT " " RG_EXACT " " RG_EXACT
 #define RG_XYZ(vector) (vector).x + 0.0, (vector).y + 0.0, (vector).z + 0.0
 
-/* Poses, axes and masses are in the root link's frame, with every joint at 0. */
+/* Poses, axes and masses are in the root link's frame, turned as asked, with every joint at 0. */
 typedef struct rg_urdf_shape {
     const rg_xml *element; /* the <visual> or <collision> */
     const struct rg_urdf_link *link;
@@ -37,7 +37,8 @@ typedef struct rg_urdf_link {
     double lower_rad, upper_rad, max_torque_Nm, max_rate_rad_s, damping_Nms_rad, ratio;
     struct rg_urdf_link *follows;
     rg_mass mass;
-    rg_urdf_shape *visuals, *collisions;
+    rg_urdf_shape *visuals, *collisions; /* a link with no visual is drawn as it collides */
+    bool has_shape;                      /* even one that is left out */
     bool carries_body, is_wheel;
     size_t wheels_below;
     rg_hinge hinge;
@@ -47,15 +48,15 @@ typedef struct rg_urdf_link {
     const char *section; /* its name in the description */
 } rg_urdf_link;
 
-enum { RG_URDF_MAX_NOTICES = 16 };
+enum { RG_URDF_MAX_NOTICES = 32 };
 
 /* Starts as {0}. */
 typedef struct {
     const char *name, *path; /* as in rg_input */
     const rg_xml *robot;
     rg_urdf_link **links; /* a parent before its children */
-    size_t link_count;
-    const char *ignored[RG_URDF_MAX_NOTICES];
+    size_t link_count, shape_count;
+    const char *noticed[RG_URDF_MAX_NOTICES];
     rg_buffer notices; /* one a line, for after the vehicle is known to build */
     rg_buffer text;    /* the description */
     size_t *lines;     /* the file's line for each of the description's */
@@ -63,9 +64,9 @@ typedef struct {
     rg_arena arena;
 } rg_urdf;
 
-/* The three steps, in order. `wheels` is NULL, or names links or joints between commas or spaces.
- */
-bool rg_urdf_read(rg_urdf *urdf, rg_input *input, rg_error *err);
+/* The three steps, in order. `rotation` and `wheels` are NULL, or what follows RG_URDF_ROTATE and
+ * RG_URDF_WHEELS. */
+bool rg_urdf_read(rg_urdf *urdf, rg_input *input, const char *rotation, rg_error *err);
 bool rg_urdf_find_roles(rg_urdf *urdf, const char *wheels, rg_error *err);
 bool rg_urdf_describe(rg_urdf *urdf, rg_error *err);
 
@@ -76,8 +77,12 @@ void rg_urdf_free(rg_urdf *urdf);
 bool rg_urdf_numbers(const rg_urdf *urdf, const rg_xml *element, const char *name, double *values,
                      size_t count, rg_error *err);
 
-/* Notes, once for each `what`, that something is passed over. `what` must outlive `urdf`. */
-void rg_urdf_ignore(rg_urdf *urdf, const rg_xml *element, const char *what);
+/* Keeps a notice about `element`, unless an earlier one said the same. */
+bool rg_urdf_notice(rg_urdf *urdf, const rg_xml *element, rg_error *err, const char *format, ...)
+    RG_PRINTF(4, 5);
+
+/* The notice that its tag is not supported. */
+bool rg_urdf_ignore(rg_urdf *urdf, const rg_xml *element, rg_error *err);
 
 #define rg_fail_urdf(urdf, element, err, ...)                                                      \
     (rg_error_set(err, RG_ERROR_DATA, __VA_ARGS__),                                                \

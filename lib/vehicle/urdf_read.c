@@ -1,8 +1,10 @@
 /* A URDF file's links and joints as a tree, with what is fixed together merged into bodies. */
 #include "vehicle/urdf_private.h"
 
+#include "base/units.h"
 #include "io/number.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,30 +20,48 @@ void rg_urdf_free(rg_urdf *urdf)
     rg_arena_free(&urdf->arena);
 }
 
-void rg_urdf_ignore(rg_urdf *urdf, const rg_xml *element, const char *what)
+bool rg_urdf_notice(rg_urdf *urdf, const rg_xml *element, rg_error *err, const char *format, ...)
 {
+    char text[sizeof err->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    rg_message_tidy(text);
     size_t i = 0;
-    while (i < RG_URDF_MAX_NOTICES && urdf->ignored[i] && strcmp(urdf->ignored[i], what) != 0)
+    while (i < RG_URDF_MAX_NOTICES && urdf->noticed[i] && strcmp(urdf->noticed[i], text) != 0)
         i++;
-    if (i == RG_URDF_MAX_NOTICES || urdf->ignored[i])
-        return;
-    urdf->ignored[i] = what;
-    const bool is_tag = what == element->tag;
-    rg_buffer_printf(&urdf->notices, "%s:%zu: %s%.200s%s is not supported, and is left out\n",
-                     urdf->name, element->line, is_tag ? "<" : "", what, is_tag ? ">" : "");
+    if (i == RG_URDF_MAX_NOTICES || urdf->noticed[i])
+        return true;
+    rg_buffer_printf(&urdf->notices, "%s:%zu: %s%s\n", urdf->name, element->line, text,
+                     i + 1 == RG_URDF_MAX_NOTICES ? " (further notices are not shown)" : "");
+    return (urdf->noticed[i] = rg_arena_text(&urdf->arena, text, err));
+}
+
+bool rg_urdf_ignore(rg_urdf *urdf, const rg_xml *element, rg_error *err)
+{
+    return rg_urdf_notice(urdf, element, err, "<%.80s> is not supported, and is left out",
+                          element->tag);
+}
+
+/* Whether `text` is just `count` numbers. */
+static bool scan_numbers(const char *text, const char *separators, double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!(text = rg_number_scan(text + strspn(text, separators), &values[i])) ||
+            !strchr(separators, *text))
+            return false;
+    return !text[strspn(text, separators)];
 }
 
 bool rg_urdf_numbers(const rg_urdf *urdf, const rg_xml *element, const char *name, double *values,
                      size_t count, rg_error *err)
 {
-    const char *text = rg_xml_attribute(element, name), *at = text;
+    const char *text = rg_xml_attribute(element, name);
     if (!text)
         return !isnan(*values) ||
                rg_fail_urdf(urdf, element, err, "<%.80s> needs %s", element->tag, name);
-    for (size_t i = 0; at && i < count; i++)
-        if ((at = rg_number_scan(at + strspn(at, SPACES), &values[i])) && !strchr(SPACES, *at))
-            at = NULL;
-    return (at && !at[strspn(at, SPACES)]) ||
+    return scan_numbers(text, SPACES, values, count) ||
            rg_fail_urdf(urdf, element, err, "%s=\"%.80s\" must be %zu number%s%s", name, text,
                         count, count > 1 ? "s" : "",
                         strchr(text, '$') ? ": run xacro on it first" : "");
@@ -68,8 +88,8 @@ static bool check_children(rg_urdf *urdf, const rg_xml *element, const char *kno
         if (strncmp(child->tag, "xacro:", strlen("xacro:")) == 0)
             return rg_fail_urdf(urdf, child, err, "<%.80s> is not supported: run xacro on it first",
                                 child->tag);
-        if (!strstr(known, word))
-            rg_urdf_ignore(urdf, child, child->tag);
+        if (!strstr(known, word) && !rg_urdf_ignore(urdf, child, err))
+            return false;
     }
     return true;
 }
@@ -187,10 +207,12 @@ static bool read_hinge(rg_urdf *urdf, rg_urdf_link *link, bool has_stops, rg_err
         rg_normalize(rg_mat3_apply(link->pose.rotation, rg_vec(axis[0], axis[1], axis[2])));
     if (!(rg_length(link->axis) > 0))
         return rg_fail_urdf(urdf, link->joint, err, "the joint's axis has no direction");
-    if (friction != 0)
-        rg_urdf_ignore(urdf, dynamics, "friction in a joint");
-    if (has_stops && (lower > 0 || upper < 0))
-        rg_urdf_ignore(urdf, limit, "a stop that keeps a joint from angle 0");
+    if (friction != 0 && !rg_urdf_notice(urdf, dynamics, err,
+                                         "friction in a joint is not supported, and is left out"))
+        return false;
+    if (has_stops && (lower > 0 || upper < 0) &&
+        !rg_urdf_notice(urdf, limit, err, "a stop that keeps a joint from angle 0 is moved to 0"))
+        return false;
     const double many_turns_rad = 60;
     has_stops &= lower < upper;
     link->lower_rad = has_stops && lower > -many_turns_rad ? rg_min(lower, 0) : -INFINITY;
@@ -270,9 +292,22 @@ static bool read_mimic(rg_urdf *urdf, rg_urdf_link *link, rg_error *err)
            rg_fail_urdf(urdf, mimic, err, "an offset in <mimic> is not supported");
 }
 
-bool rg_urdf_read(rg_urdf *urdf, rg_input *input, rg_error *err)
+static bool parse_rotation(const char *text, rg_mat3 *rotation, rg_error *err)
 {
+    double deg[3] = {0};
+    if (text && !scan_numbers(text, ", ", deg, RG_COUNT(deg)))
+        return rg_fail_usage(err, "--rotate %.80s: give roll, pitch and yaw in degrees, as 0,0,90",
+                             text);
+    *rotation = rg_rotation_from_rpy(rg_scale(rg_vec(deg[0], deg[1], deg[2]), RG_DEGREE));
+    return true;
+}
+
+bool rg_urdf_read(rg_urdf *urdf, rg_input *input, const char *rotation, rg_error *err)
+{
+    rg_pose root = {0};
     *urdf = (rg_urdf){input->name, input->path};
+    if (!parse_rotation(rotation, &root.rotation, err))
+        return false;
     const rg_xml *robot = urdf->robot = rg_xml_read(input, &urdf->arena, err);
     if (!robot || !(urdf->links = rg_arena_alloc(&urdf->arena, MAX_LINKS, sizeof(void *), err)))
         return false;
@@ -289,7 +324,7 @@ bool rg_urdf_read(rg_urdf *urdf, rg_input *input, rg_error *err)
     ok = ok && sort_links(urdf, err);
     for (size_t i = 0; ok && i < urdf->link_count; i++) {
         rg_urdf_link *link = urdf->links[i];
-        link->pose = rg_pose_identity();
+        link->pose = root;
         ok = (!link->parent || read_joint(urdf, link, err)) && read_inertial(urdf, link, err) &&
              rg_urdf_read_shapes(urdf, link, err);
     }

@@ -47,7 +47,8 @@ static bool name_wheels(rg_urdf *urdf, const char *names, rg_error *err)
     return true;
 }
 
-/* A wheel turns freely about y, carries nothing that moves, is round, and is near the ground. */
+/* A wheel turns freely about y, carries nothing that moves, is round, and is near the ground.
+ * Where there is no shape to go by, its name must do. */
 static bool recognise_wheels(rg_urdf *urdf, rg_error *err)
 {
     double ground_m = INFINITY;
@@ -64,7 +65,7 @@ static bool recognise_wheels(rg_urdf *urdf, rg_error *err)
             return false;
         if (body->is_wheel)
             ground_m = rg_min(ground_m, body->centre_m.z - body->radius_m);
-        body->is_wheel |= stated;
+        body->is_wheel |= stated || (!body->visuals && strcasestr(body->name, "wheel"));
     }
     for (size_t i = 0; i < urdf->link_count; i++) {
         rg_urdf_link *body = urdf->links[i];
@@ -87,7 +88,7 @@ static rg_hinge guess_hinge(const rg_urdf_link *body)
 
 /* Two rockers that carry every wheel would let the body swing, so they must have a differential,
  * which many files leave to a simulator's plug-in. */
-static void couple_rockers(rg_urdf *urdf)
+static bool couple_rockers(rg_urdf *urdf, rg_error *err)
 {
     rg_urdf_link *chassis = urdf->links[0], *rockers[2];
     size_t count = 0;
@@ -97,16 +98,26 @@ static void couple_rockers(rg_urdf *urdf)
             continue;
         if (count == RG_COUNT(rockers) || body->hinge != RG_HINGE_PASSIVE || body->follows ||
             stated_role(body) || fabs(body->axis.y) < ALONG)
-            return;
+            return true;
         rockers[count++] = body;
     }
     if (count < RG_COUNT(rockers) || rockers[0]->pose.origin_m.y * rockers[1]->pose.origin_m.y >= 0)
-        return;
+        return true;
     rockers[1]->follows = rockers[0];
     rockers[1]->ratio = rg_dot(rockers[0]->axis, rockers[1]->axis) > 0 ? -1 : 1;
-    rg_buffer_printf(&urdf->notices,
-                     "%s:%zu: the two rockers have no <mimic>, so a differential is assumed\n",
-                     urdf->name, rockers[1]->joint->line);
+    return rg_urdf_notice(urdf, rockers[1]->joint, err,
+                          "the two rockers have no <mimic>, so a differential is assumed");
+}
+
+/* A differential's bar carries no wheel, but is as free as the rockers that follow it. */
+static void free_leaders(const rg_urdf *urdf)
+{
+    for (size_t i = 1; i < urdf->link_count; i++) {
+        rg_urdf_link *leader = urdf->links[i]->follows;
+        if (leader && urdf->links[i]->hinge == RG_HINGE_PASSIVE && !leader->wheels_below &&
+            !stated_role(leader))
+            leader->hinge = RG_HINGE_PASSIVE;
+    }
 }
 
 static bool set_hinge(rg_urdf *urdf, rg_urdf_link *body, rg_error *err)
@@ -117,13 +128,15 @@ static bool set_hinge(rg_urdf *urdf, rg_urdf_link *body, rg_error *err)
         return rg_fail_at(err, "%s:%zu: joint", urdf->name, body->joint->line);
     body->hinge = (rg_hinge)hinge;
     if (body->follows && !role && (body->is_wheel || body->hinge == RG_HINGE_STEER)) {
-        rg_urdf_ignore(urdf, rg_xml_child(body->joint, "mimic"),
-                       "<mimic> on a wheel or a steering joint, which the controller drives,");
         body->follows = NULL;
+        if (!rg_urdf_notice(
+                urdf, rg_xml_child(body->joint, "mimic"), err,
+                "<mimic> is left out on wheels and steering: the controller turns each"))
+            return false;
     }
-    if (body->damping_Nms_rad != 0 && body->hinge != RG_HINGE_PASSIVE)
-        rg_urdf_ignore(urdf, rg_xml_child(body->joint, "dynamics"), "damping in a driven joint");
-    return true;
+    return body->damping_Nms_rad == 0 || body->hinge == RG_HINGE_PASSIVE ||
+           rg_urdf_notice(urdf, rg_xml_child(body->joint, "dynamics"), err,
+                          "damping in a driven joint is not supported, and is left out");
 }
 
 bool rg_urdf_find_roles(rg_urdf *urdf, const char *wheels, rg_error *err)
@@ -140,10 +153,10 @@ bool rg_urdf_find_roles(rg_urdf *urdf, const char *wheels, rg_error *err)
     if (!urdf->links[0]->wheels_below)
         return rg_fail_urdf(urdf, urdf->robot, err,
                             "the robot has no wheels: no round link turns freely about y; name "
-                            "them with cadgen --wheels");
+                            "them with cadgen --wheels, or bring x forward with --rotate");
     for (size_t i = 1; i < urdf->link_count; i++)
         if (is_moving_body(urdf->links[i]) && !set_hinge(urdf, urdf->links[i], err))
             return false;
-    couple_rockers(urdf);
-    return true;
+    free_leaders(urdf);
+    return couple_rockers(urdf, err);
 }

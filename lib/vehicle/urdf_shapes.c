@@ -5,48 +5,69 @@
 #include "vehicle/files_private.h"
 #include "vehicle/stl.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { PACKAGE_LEVELS = 4 };
+enum { MAX_URI = 1000 };
 
-static const char *after_prefix(const char *text, const char *prefix)
+/* Whether FOLDER/TAIL exists, seen from the URDF file; `name` is then that path. */
+static bool exists(const rg_urdf *urdf, const char *folder, size_t length, const char *tail,
+                   char name[RG_PATH_SIZE])
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    char path[RG_PATH_SIZE];
+    snprintf(name, RG_PATH_SIZE, "%.*s%s%s", (int)length, folder, length ? "/" : "", tail);
+    return access(rg_path_beside(urdf->path, name, path), F_OK) == 0;
 }
 
-/* A mesh's path from the URDF file's folder. With no ROS to ask, package://NAME/PATH is looked
- * for as PATH and as NAME/PATH, in that folder and the few above it. */
-static const char *locate(rg_urdf *urdf, const char *uri, rg_error *err)
+/* A path from another machine, or into a package: its ever shorter tails are tried in the file's
+ * folder and the few above it. */
+static bool find_nearby(const rg_urdf *urdf, const char *path, char name[RG_PATH_SIZE])
 {
-    const char *package = after_prefix(uri, "package://"), *file = after_prefix(uri, "file://");
-    const char *within = package ? strchr(package, '/') : NULL;
-    if (!within)
-        return file ? file : uri;
-    char name[RG_PATH_SIZE], path[RG_PATH_SIZE];
-    for (int i = 0; i < 2 * PACKAGE_LEVELS; i++) {
-        snprintf(name, sizeof name, "%.*s%s", i / 2 * (int)strlen("../"), "../../../",
-                 i % 2 ? package : within + 1);
-        if (access(rg_path_beside(urdf->path, name, path), F_OK) == 0)
-            return rg_arena_text(&urdf->arena, name, err);
+    static const char *const folders[] = {"", "..", "../..", "../../..", "meshes", "../meshes"};
+    for (const char *tail = path; tail; tail = strchr(tail, '/')) {
+        tail += strspn(tail, "/");
+        for (size_t i = 0; i < RG_COUNT(folders); i++)
+            if (exists(urdf, folders[i], strlen(folders[i]), tail, name))
+                return true;
     }
-    return within + 1;
+    return false;
+}
+
+static bool find_in_packages(const rg_urdf *urdf, const char *path, char name[RG_PATH_SIZE])
+{
+    const char *folders = getenv("ROS_PACKAGE_PATH");
+    for (size_t length; folders && *(folders += strspn(folders, ":")); folders += length)
+        if (exists(urdf, folders, length = strcspn(folders, ":"), path, name))
+            return true;
+    return false;
+}
+
+/* A mesh's path from the URDF file's folder. A plain relative path is taken at its word. */
+static bool locate(const rg_urdf *urdf, const char *uri, char name[RG_PATH_SIZE])
+{
+    const char *scheme = strstr(uri, "://"), *path = scheme ? scheme + strlen("://") : uri;
+    return exists(urdf, "", 0, path, name) || (!scheme && *uri != '/') ||
+           find_nearby(urdf, path, name) || find_in_packages(urdf, path, name);
 }
 
 static bool read_mesh(rg_urdf *urdf, const rg_xml *mesh, rg_urdf_shape *shape, rg_error *err)
 {
     const char *uri = rg_xml_attribute(mesh, "filename"), *dot = uri ? strrchr(uri, '.') : NULL;
-    if (!uri || strpbrk(uri, "\"\n\r"))
-        return rg_fail_urdf(urdf, mesh, err, "<mesh> needs a filename, with no quote in it");
-    if (dot && rg_name_equal(dot, ".stl"))
-        return (shape->file = locate(urdf, uri, err));
-    char *what = rg_arena_printf(&urdf->arena, err, "a mesh that is not STL (%.80s)", uri);
-    if (what) {
-        rg_message_tidy(what);
-        rg_urdf_ignore(urdf, mesh, what);
-    }
+    char name[RG_PATH_SIZE];
+    if (!uri || strpbrk(uri, "\"\n\r") || strlen(uri) > MAX_URI)
+        return rg_fail_urdf(urdf, mesh, err,
+                            "<mesh> needs a filename of up to %d bytes, with no quote in it",
+                            MAX_URI);
+    const bool is_stl = dot && rg_name_equal(dot, ".stl");
+    if (is_stl && locate(urdf, uri, name))
+        return (shape->file = rg_arena_text(&urdf->arena, name, err));
     shape->shape = RG_SHAPE_FRAME;
-    return what;
+    return rg_urdf_notice(urdf, mesh, err,
+                          is_stl ? "%.200s is left out: it is neither near this file nor under "
+                                   "ROS_PACKAGE_PATH"
+                                 : "%.200s is left out: a mesh that is not STL is not supported",
+                          uri);
 }
 
 /* What is not supported becomes a frame. */
@@ -75,32 +96,48 @@ static bool read_geometry(rg_urdf *urdf, rg_urdf_shape *shape, rg_error *err)
              read_mesh(urdf, solid, shape, err);
     } else {
         shape->shape = RG_SHAPE_FRAME;
-        rg_urdf_ignore(urdf, solid, solid->tag);
+        ok = rg_urdf_ignore(urdf, solid, err);
     }
     shape->size_m = rg_vec(size[0], size[1], size[2]);
-    if (ok && shape->shape != RG_SHAPE_MESH && (size[0] <= 0 || size[1] <= 0 || size[2] <= 0))
+    if (ok && rg_length(shape->size_m) == 0) /* how some files mark a dummy link */
+        shape->shape = RG_SHAPE_FRAME;
+    else if (ok && !rg_xml_is(solid, "mesh") && (size[0] <= 0 || size[1] <= 0 || size[2] <= 0))
         return rg_fail_urdf(urdf, solid, err, "the sizes of a <%s> must be above 0", solid->tag);
     return ok;
 }
 
+static bool add_shape(rg_urdf *urdf, rg_urdf_shape **list, const rg_urdf_shape *shape,
+                      rg_error *err)
+{
+    if (++urdf->shape_count > 2 * (size_t)RG_MAX_PARTS) /* drawn, and for collisions */
+        return rg_fail_urdf(urdf, shape->element, err, "more than the limit of %d shapes",
+                            RG_MAX_PARTS);
+    while (*list)
+        list = &(*list)->next;
+    return (*list = rg_arena_copy(&urdf->arena, shape, 1, sizeof *shape, err));
+}
+
 bool rg_urdf_read_shapes(rg_urdf *urdf, rg_urdf_link *link, rg_error *err)
 {
-    for (const rg_xml *e = link->element->children; e; e = e->next) {
-        if (!rg_xml_is(e, "visual") && !rg_xml_is(e, "collision"))
-            continue;
-        rg_urdf_shape shape = {e, link};
-        if (!rg_urdf_origin(urdf, e, &shape.pose, err) || !read_geometry(urdf, &shape, err))
-            return false;
-        shape.pose = rg_pose_mul(link->pose, shape.pose);
-        rg_urdf_shape **end =
-            rg_xml_is(e, "visual") ? &link->body->visuals : &link->body->collisions;
-        for (size_t count = 0; *end; end = &(*end)->next)
-            if (++count == RG_MAX_PARTS)
-                return rg_fail_urdf(urdf, e, err, "more than the limit of %d shapes", RG_MAX_PARTS);
-        if (shape.shape != RG_SHAPE_FRAME &&
-            !(*end = rg_arena_copy(&urdf->arena, &shape, 1, sizeof shape, err)))
-            return false;
-    }
+    static const char *const tags[] = {"visual", "collision"};
+    rg_urdf_link *body = link->body;
+    bool has_visual = false;
+    for (size_t i = 0; i < RG_COUNT(tags); i++)
+        for (const rg_xml *e = link->element->children; e; e = e->next) {
+            rg_urdf_shape shape = {e, link};
+            if (!rg_xml_is(e, tags[i]))
+                continue;
+            if (!rg_urdf_origin(urdf, e, &shape.pose, err) || !read_geometry(urdf, &shape, err))
+                return false;
+            body->has_shape |= rg_length(shape.size_m) != 0;
+            if (shape.shape == RG_SHAPE_FRAME)
+                continue;
+            shape.pose = rg_pose_mul(link->pose, shape.pose);
+            has_visual |= i == 0;
+            if (((i == 0 || !has_visual) && !add_shape(urdf, &body->visuals, &shape, err)) ||
+                (i == 1 && !add_shape(urdf, &body->collisions, &shape, err)))
+                return false;
+        }
     return true;
 }
 

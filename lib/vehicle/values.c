@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 enum { MAX_REFERENCE_DEPTH = 64, MAX_VALUES = 2 * RG_MAX_OUTLINE, AXES = 3 };
 
 typedef struct {
@@ -44,11 +46,17 @@ static bool find_bare(reference *from, const char *name, rg_error *err)
             return true;
     if (rg_key_match(from->entry->field, name) != 0)
         return rg_fail(err, "its value depends on itself");
+    const rg_entry *best = NULL;
     for (size_t i = 0; i < RG_COUNT(places); i++)
-        for (const rg_entry *e = places[i] ? places[i]->entries : NULL; e; e = e->next)
+        for (const rg_entry *e = places[i] ? places[i]->entries : NULL; e; e = e->next) {
             rg_nearest_offer(&nearest, e->field->name);
-    if (nearest.best)
-        return rg_fail(err, "unknown name '%s'; did you mean %s?", name, nearest.best);
+            best = nearest.best == e->field->name ? e : best;
+        }
+    if (best) /* either of the two may be the misspelt one */
+        return rg_fail(err,
+                       "unknown name '%s'; did you mean %s, or should %.80s on line %zu be %s%s%s?",
+                       name, nearest.best, best->key, best->line, name,
+                       *best->field->unit ? "_" : "", best->field->unit);
     return rg_fail(err, "'%s' is neither a number nor a parameter", name);
 }
 
@@ -69,17 +77,24 @@ static bool find_reference(reference *from, char *name, rg_error *err)
     return rg_fail_at(err, "%s", name);
 }
 
+/* 0, 1 or 2 for x, y or z in either case; or else -1. */
+static int axis_named(const char *word)
+{
+    const char *const letters = "xyzXYZ", *at = *word && !word[1] ? strchr(letters, *word) : NULL;
+    return at ? (int)(at - letters) % AXES : -1;
+}
+
 /* Cuts the ".x", ".y" or ".z" off a name and returns its index; -1 if there is none. */
 static int cut_component(const rg_description *description, char *name)
 {
     char *dot = strrchr(name, '.');
-    if (!dot || dot[1] < 'x' || dot[1] > 'z' || dot[2])
+    if (!dot || axis_named(dot + 1) < 0)
         return -1;
     *dot = '\0';
     const rg_section *section =
         strchr(name, '.') ? NULL : rg_description_find(description, name, false);
     if (!section || !rg_section_find(section, dot + 1))
-        return dot[1] - 'x';
+        return axis_named(dot + 1);
     *dot = '.'; /* a parameter called x */
     return -1;
 }
@@ -108,30 +123,76 @@ static bool look_up(void *user, const char *name, double *value, const char **un
     return true;
 }
 
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_between_digits(const char *text, const char *at)
+{
+    return at > text && is_digit(at[-1]) && is_digit(at[1]);
+}
+
 /* Whether the commas between digits are decimal ones. In a list they are if it has no decimal
  * point and separates its values in some other way. */
 static bool has_decimal_commas(const char *text, bool list)
 {
     bool between_digits = false, other_separator = false;
     for (const char *c = text; *c; c++) {
-        const bool digit_follows = c[1] >= '0' && c[1] <= '9';
-        if ((*c == '.' && digit_follows) || *c == '(')
+        if ((*c == '.' && is_digit(c[1])) || *c == '(')
             return false;
-        between_digits |= *c == ',' && c > text && c[-1] >= '0' && c[-1] <= '9' && digit_follows;
+        between_digits |= *c == ',' && is_between_digits(text, c);
         other_separator |= *c == ' ' || *c == '\t' || *c == ';';
     }
     return between_digits && (!list || other_separator);
 }
 
-static const char *with_decimal_points(rg_arena *arena, const rg_entry *entry, rg_error *err)
+/* In place: the spaces and dashes that word processors put in become plain ones. */
+static void make_plain(char *text)
+{
+    static const struct {
+        const char *typeset;
+        char plain;
+    } marks[] = {{"\u00a0", ' '}, {"\u2009", ' '}, {"\u202f", ' '},
+                 {"\u2013", '-'}, {"\u2212", '-'}, {"\u00d7", '*'}};
+    for (size_t i = 0; i < RG_COUNT(marks); i++)
+        for (char *at = text; (at = strstr(at, marks[i].typeset));) {
+            const char *rest = at + strlen(marks[i].typeset);
+            *at++ = marks[i].plain;
+            memmove(at, rest, strlen(rest) + 1);
+        }
+}
+
+/* Such as 1,200. */
+static bool may_be_thousands(const char *text)
+{
+    const size_t whole = strspn(text, DIGITS), group = 3;
+    return *text != '0' && whole <= group && text[whole] == ',' &&
+           strspn(text + whole + 1, DIGITS) == group;
+}
+
+/* An entry's value as an expression takes it. */
+static const char *plain_value(rg_description *description, const rg_entry *entry, rg_error *err)
 {
     const bool list = entry->field->flags & (RG_KEY_VECTOR | RG_KEY_LIST);
-    const char *comma = strchr(entry->value, ',');
-    if (!comma || !has_decimal_commas(entry->value, list && strchr(comma + 1, ',')))
-        return entry->value;
-    char *text = rg_arena_text(arena, entry->value, err);
-    for (char *c = text; c && (c = strchr(c, ',')); c++)
-        if (c > text && c[-1] >= '0' && c[-1] <= '9' && c[1] >= '0' && c[1] <= '9')
+    char *text = rg_arena_text(&description->arena, entry->value, err);
+    if (!text)
+        return NULL;
+    make_plain(text);
+    const char *comma = strchr(text, ',');
+    if (!comma || !has_decimal_commas(text, list && strchr(comma + 1, ',')))
+        return text;
+    if (entry->field->offset == offsetof(rg_values, solid.outline_m) && !strchr(text, ';') &&
+        !strstr(text, ", ")) {
+        rg_fail(err, "these commas may be decimal ones or not: write points as 0 0, 2.5 0, 2.5 1");
+        return NULL;
+    }
+    if (may_be_thousands(text) && !strchr(comma + 1, ',')) {
+        rg_fail(err, "the comma in %.40s is read as a decimal point", text);
+        rg_description_warn(description, entry, err);
+    }
+    for (char *c = text; (c = strchr(c, ',')); c++)
+        if (is_between_digits(text, c))
             *c = '.';
     return text;
 }
@@ -140,10 +201,10 @@ static const char *with_decimal_points(rg_arena *arena, const rg_entry *entry, r
 static bool parse_axis(const char *text, double values[AXES])
 {
     const char *letter = text + (*text == '-' || *text == '+');
-    if (*letter < 'x' || *letter > 'z' || letter[1])
+    if (axis_named(letter) < 0)
         return false;
     for (int i = 0; i < AXES; i++)
-        values[i] = i != *letter - 'x' ? 0 : *text == '-' ? -1 : 1;
+        values[i] = i != axis_named(letter) ? 0 : *text == '-' ? -1 : 1;
     return true;
 }
 
@@ -154,7 +215,7 @@ static bool evaluate(reference *self, rg_error *err)
     const bool vector = field->flags & RG_KEY_VECTOR;
     const rg_scope scope = {field->unit, entry->ratio, look_up, self};
     const size_t most = field->flags & RG_KEY_LIST ? MAX_VALUES : vector ? AXES : 1;
-    const char *text = with_decimal_points(&self->description->arena, entry, err);
+    const char *text = plain_value(self->description, entry, err);
     double values[MAX_VALUES];
     size_t count = AXES;
     if (!text)
@@ -241,7 +302,10 @@ bool rg_description_bind(rg_description *description, rg_section *section, rg_va
     for (const rg_field *const *table = tables; *table; table++)
         for (const rg_field *field = *table; field->name; field++)
             if (field->flags & RG_FIELD_REQUIRED && isnan(rg_field_get(field, values)))
-                return rg_fail_in(description, section, NULL, err, "needs %s",
-                                  rg_field_column(field, column));
+                return rg_fail_in(
+                    description, section, NULL, err, "needs %s%s", rg_field_column(field, column),
+                    description->lines
+                        ? ", which no shape tells: add --set wheel.radius=R --set wheel.width=W"
+                        : "");
     return true;
 }

@@ -21,11 +21,23 @@ typedef struct {
     size_t count;
 } change_list;
 
-/* The names in a change that is not the description's but picks a URDF file's wheels; or NULL. */
-static const char *wheel_names(const char *change)
+/* What follows `start` in the last of the changes that has it; or NULL. */
+static const char *find_setting(change_list changes, const char *start)
 {
-    const size_t length = strlen(RG_URDF_WHEELS);
-    return strncmp(change, RG_URDF_WHEELS, length) == 0 ? change + length : NULL;
+    for (size_t i = changes.count; i-- > 0;)
+        if (strncmp(changes.items[i], start, strlen(start)) == 0)
+            return changes.items[i] + strlen(start);
+    return NULL;
+}
+
+static bool apply_change(rg_description *description, const char *change, rg_error *err)
+{
+    const change_list one = {&change, 1};
+    if (!find_setting(one, RG_URDF_WHEELS) && !find_setting(one, RG_URDF_ROTATE))
+        return rg_description_change(description, change, err);
+    return description->lines ||
+           rg_fail_usage(err, "--wheels and --rotate are for a URDF file, which %s is not",
+                         description->name);
 }
 
 static void give_notices(const rg_context *context, rg_buffer *lines)
@@ -39,12 +51,7 @@ static rg_vehicle *build(rg_builder builder, change_list changes, rg_error *err)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < changes.count; i++)
-        ok =
-            wheel_names(changes.items[i])
-                ? builder.description->lines ||
-                      rg_fail_usage(err, "wheels can be named only in a URDF file, which %s is not",
-                                    builder.description->name)
-                : rg_description_change(builder.description, changes.items[i], err);
+        ok = apply_change(builder.description, changes.items[i], err);
     if (ok && (builder.vehicle = rg_alloc(1, sizeof(rg_vehicle), err)) &&
         rg_vehicle_build(&builder, err))
         return builder.vehicle;
@@ -79,13 +86,10 @@ static rg_vehicle *read_description(rg_input *input, const char *path, const siz
 
 static rg_vehicle *read_urdf(rg_input *input, change_list changes, rg_error *err)
 {
-    const char *wheels = NULL;
-    for (size_t i = 0; i < changes.count; i++)
-        if (wheel_names(changes.items[i]))
-            wheels = wheel_names(changes.items[i]);
     rg_urdf urdf;
     rg_vehicle *vehicle = NULL;
-    if (rg_urdf_read(&urdf, input, err) && rg_urdf_find_roles(&urdf, wheels, err) &&
+    if (rg_urdf_read(&urdf, input, find_setting(changes, RG_URDF_ROTATE), err) &&
+        rg_urdf_find_roles(&urdf, find_setting(changes, RG_URDF_WHEELS), err) &&
         rg_urdf_describe(&urdf, err)) {
         rg_input text;
         rg_input_open_memory(&text, input->context, input->name, urdf.text.bytes, urdf.text.size);

@@ -95,8 +95,10 @@ typedef struct {
     rg_arena arena;
 } rg_vehicle;
 
-/* Starts a change that names a URDF file's wheels, by link or joint, between commas or spaces. */
+/* These start changes that say how to read a URDF file: the links or joints that are wheels, and
+ * the roll, pitch and yaw in degrees that bring x forward and z up. Commas separate both. */
 #define RG_URDF_WHEELS "urdf.wheels="
+#define RG_URDF_ROTATE "urdf.rotate="
 
 /* From a description, a URDF file or a stored vehicle, told apart by content. Each of `changes` is
  * "section.key=value". */
