@@ -19,6 +19,7 @@ dependencies:
   - hdf5
   - jansson
   - libgdal-core
+  - libgdal-jp2openjpeg
   - libpng
   - nodejs
   - openblas
@@ -32,5 +33,6 @@ dependencies:
   - bats-core
   - cmocka
   - cxx-compiler
+  - h5py
   - jq
   - time

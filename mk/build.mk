@@ -2,6 +2,8 @@
 
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+# conda's pkg-config would look for the libraries there.
+unexport PREFIX
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
     -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers

@@ -6,7 +6,10 @@ export REGOLITH_OUTSIDE_DATA ?= $(abspath ../shared/outside)
 
 pick = $(if $(ONLY),$(foreach file,$1,$(if $(findstring $(ONLY),$(notdir $(file))),$(file))),$1)
 
-UNIT_TESTS := $(call pick,$(sort $(wildcard tests/unit/test_*.c)))
+# The C files among these that use no layer that was left out.
+buildable = $(filter-out $(foreach layer,$(LEFT_OUT_LAYERS),$(shell grep -l 'include "$(layer)/' $1)),$1)
+
+UNIT_TESTS := $(call pick,$(call buildable,$(sort $(wildcard tests/unit/test_*.c))))
 UNIT_HELPERS := $(patsubst %.c,$(BUILD)/obj/%.o,\
     $(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 BATS_TESTS := $(call pick,$(sort $(wildcard tests/*.bats)))
@@ -50,7 +53,7 @@ check-interop: $(INTEROP_LOGS) ## check against other people's programs (large i
 
 # A benchmark is a program or a script that prints rows of figures/speed.csv; see bench.h.
 BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,\
-    $(call pick,$(sort $(wildcard tests/bench/bench_*.c))))
+    $(call pick,$(call buildable,$(sort $(wildcard tests/bench/bench_*.c)))))
 BENCH_SCRIPTS := $(call pick,$(sort $(wildcard tests/bench/bench_*.sh)))
 
 $(BENCH_PROGRAMS): $(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/obj/tests/bench/bench.o \
@@ -63,5 +66,4 @@ bench: $(BENCH_PROGRAMS) $(TOOLS) ## measure speed into figures/speed.csv
 	    $(if $(ONLY),$(BUILD),figures)/speed.csv $(BENCH_PROGRAMS) $(BENCH_SCRIPTS)
 
 # For the tests to skip what was left out.
-export REGOLITH_LEFT_OUT := $(LEFT_OUT_TOOLS)
-export REGOLITH_THREE := $(THREE)
+export REGOLITH_LEFT_OUT := $(LEFT_OUT_TOOLS) $(if $(THREE),,three.js)

@@ -16,7 +16,11 @@ PIPELINES := $(realpath $(PIPELINES))
 BUILD := build
 # The tools of the same installation, or of the same source tree.
 BIN := $(abspath $(PIPELINES)/$(if $(filter %/share/regolith/pipelines,$(PIPELINES)),../../..,..)/bin)
+LEFT_OUT_TOOLS := $(foreach tool,render sitegen,$(if $(wildcard $(BIN)/$(tool)),,$(tool)))
 endif
+
+# $(call if_built,TOOL,FILES) is those files, unless the build had to do without the tool.
+if_built = $(if $(filter $1,$(LEFT_OUT_TOOLS)),,$2)
 
 DATA := $(PIPELINES:pipelines=data)
 FIGURES := figures
@@ -39,7 +43,8 @@ $(FIGURES) $(WORK):
 	@mkdir -p $@
 
 .PHONY: results tables
-results: tables $(RENDERS) ## regenerate every table, plot and film in figures/
+results: tables $(call if_built,render,$(RENDERS)) ## regenerate every table, plot and film in figures/
+	$(if $(strip $(LEFT_OUT_TOOLS)),@echo 'Left out: the results that need' $(LEFT_OUT_TOOLS) >&2)
 tables: $(TABLES) $(FIGURES)/README.md ## the same without the renders
 
 $(FIGURES)/README.md: $(PIPELINES)/gallery $(PIPELINES)/gallery.md $(filter %.csv,$(TABLES)) \

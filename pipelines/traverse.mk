@@ -15,7 +15,7 @@ SPEED := 0.1
 
 TRAVERSE := $(FIGURES)/traverse.csv $(FIGURES)/traverse-profile.png $(FIGURES)/traverse-map.png \
     $(FIGURES)/traverse-slip.tif
-TABLES += $(TRAVERSE)
+TABLES += $(call if_built,sitegen,$(TRAVERSE))
 
 .PHONY: traverse
 traverse: $(TRAVERSE) ## drive a route; DEM=map.tif ROUTE=route.csv for your own

@@ -4,6 +4,10 @@
 load helpers
 load maps
 
+setup_file() {
+    needs sitegen
+}
+
 POLAR='+proj=stere +lat_0=-90 +R=1737400'
 
 hills() {

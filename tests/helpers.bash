@@ -59,6 +59,13 @@ needs_outside_data() {
     [[ -f $OUTSIDE_FILE ]] || skip "REGOLITH_OUTSIDE_DATA has no $1"
 }
 
+# needs NAME...: skips if the build left out one of sitegen, render and three.js.
+needs() {
+    for name; do
+        [[ " ${REGOLITH_LEFT_OUT:-} " != *" $name "* ]] || skip "built without $name"
+    done
+}
+
 # For tests that the sanitizers slow down too much, or that limit memory.
 skip_if_sanitized() {
     [[ -z ${REGOLITH_SANITIZED:-} ]] || skip 'not under the sanitizers'

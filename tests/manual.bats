@@ -31,21 +31,15 @@ run_examples() {
     done
 }
 
-needs_every_tool() {
-    for source in "$ROOT"/src/*.c; do
-        command -v "$(basename "$source" .c)" >/dev/null || skip 'built without Embree or GDAL'
-    done
-}
-
 @test "the examples of the tools' pages run" {
     skip_if_sanitized
-    needs_every_tool
+    needs sitegen render three.js
     run_examples "$ROOT"/man/*.1
 }
 
 @test "the examples of the other pages and of the README run" {
     skip_if_sanitized
-    needs_every_tool
+    needs sitegen render three.js
     run_examples "$ROOT"/man/*.[57] "$ROOT/README.md"
 }
 
@@ -55,7 +49,7 @@ listed_options() {
 }
 
 @test "each page lists the options that --help does" {
-    needs_every_tool
+    needs sitegen render three.js
     listed_options "$ROOT"/man/regolith.7 "$ROOT"/man/regolith-table.5 >elsewhere
     for source in "$ROOT"/src/*.c; do
         tool=$(basename "$source" .c)

@@ -4,8 +4,14 @@
 load helpers
 
 setup_file() {
+    needs render
     export RUN=$BATS_FILE_TMPDIR/run.h5
     vehsim --vehicle skid-steer --site crater --speed 0.2 --duration 4 -o "$RUN"
+}
+
+# With the least detail, which is quickest.
+render() {
+    command render --size 256x144 "$@"
 }
 
 # glb_holds FILE CONDITION, and the same for a page's data; in jq.
@@ -18,10 +24,6 @@ page_holds() {
     sed -n '/^<script id="data"/ { n; p; q; }' "$1" | jq -e "$2"
 }
 
-needs_page() {
-    [[ -n ${REGOLITH_THREE-yes} ]] || skip 'built without three.js'
-}
-
 @test "a run's glTF has its ground, ruts, rocks, camera and Sun, animated in film time" {
     render "$RUN" --speedup 2 --light day -o run.glb
     glb_holds run.glb '["camera", "ground", "rocks", "ruts", "Sun", "fl_wheel"] - [.nodes[].name] == []'
@@ -32,18 +34,19 @@ needs_page() {
     # The upward part of the light's own z, which points at the Sun, is sin 30 degrees.
     glb_holds run.glb '.nodes[] | select(.name == "Sun").rotation |
         2 * (.[1] * .[2] - .[0] * .[3]) - 0.5 | fabs < 1e-6'
+    glb_holds run.glb '.materials[] | select(.name == "regolith").pbrMetallicRoughness.baseColorTexture'
     render "$RUN" --speedup 2 --light day --threads 1 --format glb | cmp - run.glb
 }
 
 @test "where the animation is not played, the glTF shows --time" {
-    render "$RUN" --time 0 -o start.glb
+    render "$RUN" --bare --time 0 -o start.glb
     glb_holds start.glb '[.meshes[].weights // empty | .[]] | unique == [0]'
-    render "$RUN" --from 4 -o end.glb
+    render "$RUN" --bare --from 4 -o end.glb
     glb_holds end.glb 'has("animations") | not'
 }
 
 @test "a page has the presets, the telemetry and three.js's notice, and loads nothing" {
-    needs_page
+    needs three.js
     render "$RUN" --sun-elevation 20 --camera top -o run.html
     page_holds run.html '.lights | [.choices[].name] == ["day", "low-sun", "south-pole", "custom"]
         and .first == 3'
@@ -55,7 +58,7 @@ needs_page() {
 
 @test "a vehicle or a site alone exports too" {
     skip_if_sanitized
-    needs_page
+    needs three.js
     render skid-steer -o vehicle.html
     page_holds vehicle.html '.run == null and (.vehicle.parts | length > 0)'
     render crater -o site.glb
@@ -63,7 +66,7 @@ needs_page() {
 }
 
 @test "titles and names stay text" {
-    needs_page
+    needs three.js
     local title=$'</title></script><!-- "a" & \'b\' @DATA@ \xff'
     cadgen skid-steer --format ini >plain.ini
     render plain.ini --title "$title" -o odd.html
@@ -75,7 +78,7 @@ needs_page() {
 
 @test "a long run is coarsened to a bounded size" {
     skip_if_sanitized
-    needs_page
+    needs three.js
     vehsim --vehicle skid-steer --speed 0.3 --turn-rate 0.5 --duration 300 -o long.h5
     render long.h5 -o long.html
     page_holds long.html '.run | .steps == 3000 and .ruts.cell_m > 0.01 and .ruts.cell_m < 0.05'

@@ -39,6 +39,7 @@ holed_site() {
 }
 
 @test "VIPER drives 1 km of LOLA terrain within 0.3 m, 400 MB and 10 % of the steady energy" {
+    needs sitegen
     needs_outside_data lola/south-pole-1km.tif
     skip_if_sanitized
     sitegen --dem "$OUTSIDE_FILE" -o site.h5
@@ -54,6 +55,7 @@ holed_site() {
 }
 
 @test "the slip map of 2 km of LOLA terrain lies on its elevation model" {
+    needs sitegen
     needs_outside_data lola/south-pole-2km.tif
     skip_if_sanitized
     sitegen --dem "$OUTSIDE_FILE" -o site.h5
@@ -68,6 +70,7 @@ holed_site() {
 }
 
 @test "over hills and two soils, energy is within 10 % of the steady solver's" {
+    needs sitegen
     route 72,49 84,62 92,75
     steady_J=$(steady_energy_J "$ROOT/data/sites/uplands.ini" 0.4)
     [[ $(values soil <steady.csv | sort -u | wc -l) == 2 ]]
@@ -76,6 +79,7 @@ holed_site() {
 }
 
 @test "200 km from the origin, a drive over a map, a crater and a rock is the same drive" {
+    needs sitegen
     drive() { # EAST NORTH UP
         grid 12 12 $(($1 - 30)) $(($2 - 30)) 5 '0.5 * sin(i) + 0.3 * j' >hills.asc
         sed "s/^\[site\]/&\norigin_x_m = $1\norigin_y_m = $2\norigin_z_m = $3/" \
@@ -122,6 +126,7 @@ holed_site() {
 }
 
 @test "a hole, an edge or a slope ends the drive, with the place" {
+    needs sitegen
     holed_site
     local drive=(vehsim --vehicle viper --speed 0.4 --summary)
     route 9,5 18,5
@@ -136,6 +141,7 @@ holed_site() {
 }
 
 @test "a waypoint or a start that is off the map is refused before any driving" {
+    needs sitegen
     holed_site
     local drive=(vehsim --vehicle viper --site site.h5 -o run.h5)
     route 2,2 8,8 25,5

@@ -3,6 +3,10 @@
 
 load helpers
 
+setup_file() {
+    needs sitegen
+}
+
 zoned() {
     cat >zoned.ini <<'END'
 [site]

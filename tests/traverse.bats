@@ -4,6 +4,10 @@
 load helpers
 load maps
 
+setup_file() {
+    needs sitegen
+}
+
 traverse() {
     make -s -f "$ROOT/pipelines/results.mk" BIN="$(dirname "$(command -v vehsim)")" traverse SPEED=0.4 "$@"
 }

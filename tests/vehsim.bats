@@ -137,7 +137,7 @@ beside() {
         n("end_time_s") < 30'
     awk 'BEGIN { print "ncols 6\nnrows 6\nxllcorner -3\nyllcorner -3\ncellsize 1"
                  for (i = 0; i < 6; i++) print "0 0 0 0 0 0" }' >level.asc
-    command -v sitegen >/dev/null || skip 'built without GDAL'
+    needs sitegen
     sitegen -q --dem level.asc -o level.h5
     viper --site level.h5 --start 0,0 --speed 0.5 -q | vehsim - --summary -q |
         every_row 't("status") == "off-map" && n("end_x_m") > 1.5 && n("end_x_m") < 3'

@@ -161,6 +161,19 @@ static bool read_row(const rg_raster *raster, GDALRasterBandH band, size_t row, 
            rg_gdal_fail("is cut off or damaged", err);
 }
 
+static bool read_validity(const rg_raster *raster, GDALRasterBandH band, size_t row,
+                          const double *values, uint8_t *valid, rg_error *err)
+{
+    GDALRasterBandH mask = GDALGetMaskBand(band);
+    if (GDALGetRasterBandXSize(mask) > 0)
+        return read_row(raster, mask, row, valid, GDT_Byte, err);
+    /* GDAL 3.13 gives an ISIS cube that is kept in a GeoTIFF an empty mask. */
+    double no_data = GDALGetRasterNoDataValue(band, NULL);
+    for (size_t i = 0; i < raster->block.columns; i++)
+        valid[i] = values[i] != no_data;
+    return true;
+}
+
 static bool read_pixels(rg_raster *raster, const rg_dem_settings *settings, rg_error *err)
 {
     size_t columns = raster->block.columns, rows = raster->block.rows;
@@ -179,7 +192,7 @@ static bool read_pixels(rg_raster *raster, const rg_dem_settings *settings, rg_e
     for (size_t row = 0; ok && row < rows; row++) {
         double *z = raster->pixels.z_m + row * columns;
         ok = read_row(raster, band, row, z, GDT_Float64, err) &&
-             read_row(raster, GDALGetMaskBand(band), row, valid, GDT_Byte, err);
+             read_validity(raster, band, row, z, valid, err);
         for (size_t i = 0; ok && i < columns; i++)
             z[i] = valid[i] && fabs(z[i]) < ABSURD && z[i] != no_data
                        ? (z[i] * scale + offset) * unit_m
