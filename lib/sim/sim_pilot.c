@@ -16,7 +16,7 @@
 #define HEADING_SHARE 0.5
 #define HEADING_S 1.5
 /* Without steering, heading may take this share of a wheel's speed. */
-#define MAX_SKID_SHARE 0.5
+#define MAX_SKID_SHARE 0.6
 
 static void add_steering(rg_sim *sim, size_t body)
 {
@@ -53,12 +53,14 @@ void rg_pilot_init(rg_sim *sim)
         if (sim->joints[body].role == RG_JOINT_STEER)
             add_steering(sim, body);
     double fixed_sum_m = 0, fixed_count = 0, front_m = -INFINITY, back_m = INFINITY;
+    double side_m = sim->wheels[0].law.wheel.width_m / 2;
     for (size_t i = 0; i < sim->wheel_count; i++) {
         const rg_vec3 at_m = sim->wheels[i].nominal_m;
         if ((pilot->steered_by[i] = steering_of(sim, sim->wheels[i].body)) < 0) {
             fixed_sum_m += at_m.x;
             fixed_count++;
         }
+        side_m = rg_max(side_m, fabs(at_m.y));
         front_m = rg_max(front_m, at_m.x);
         back_m = rg_min(back_m, at_m.x);
         pilot->reach_m = rg_max(pilot->reach_m, hypot(at_m.x, at_m.y));
@@ -71,6 +73,8 @@ void rg_pilot_init(rg_sim *sim)
         pilot->trims =
             pilot->trims || (steering->x_m != 0 && steering->upper_rad > steering->lower_rad);
     }
+    pilot->most_per_m =
+        pilot->trims ? 2 * MAX_TRIM_RAD / pilot->wheelbase_m : MAX_SKID_SHARE / side_m;
     pilot->heading_x = cos(sim->scenario.start.heading_rad);
     pilot->heading_y = sin(sim->scenario.start.heading_rad);
 }
@@ -188,8 +192,7 @@ static void hold_heading(rg_sim *sim, double step_s)
     const double error_rad = nose.x * pilot->heading_y - nose.y * pilot->heading_x;
     const double per_m =
         1 / rg_max(HEADING_SHARE * pilot->wheelbase_m, HEADING_S * fabs(speed_m_s));
-    const double most_per_m =
-        (pilot->trims ? 2 * MAX_TRIM_RAD : MAX_SKID_SHARE) / pilot->wheelbase_m;
+    const double most_per_m = pilot->most_per_m;
     const double moved_m = fabs(rg_dot(sim->tree->links[0].twist.linear, nose)) * step_s;
     pilot->steady_per_m = rg_clamp(pilot->steady_per_m + error_rad * per_m * per_m * moved_m,
                                    -most_per_m, most_per_m);

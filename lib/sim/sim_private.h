@@ -102,6 +102,7 @@ typedef struct {
     bool trims; /* holds its heading by steering, rather than by its wheels' speeds */
     double heading_x, heading_y, direction;
     double steady_per_m, curvature_per_m; /* the integral term, and the whole correction */
+    double most_per_m;                    /* of either */
 } rg_pilot;
 
 /* How fast a suspension joint's target moves for each newton on each wheel. */
