@@ -165,6 +165,31 @@ within() {
     done
 }
 
+@test "an unpowered rover rolls off at once where it is steep enough, and gains no energy" {
+    local unpowered=(vehsim --vehicle viper --set wheel.joint=passive --speed 0 --format csv)
+    "${unpowered[@]}" --grade -3 --duration 10 | since 10 | every_row 'n("distance_m") < 1e-4'
+    # Rolling resistance takes from a quarter to three quarters of g sin(15 degrees) = 0.42 m/s^2.
+    "${unpowered[@]}" --grade -15 --duration 4 | since 2 |
+        every_row 'n("speed_m_s") / n("time_s") > 0.1 && n("speed_m_s") / n("time_s") < 0.32 &&
+                   n("audit_height_J") + n("audit_motion_J") < 0 && n("energy_J") == 0'
+}
+
+@test "it dips as it crosses its own track, without a jolt" {
+    printf '%s\n' time_s,speed_m_s,turn_rate_deg_s 0,0.2,0 20,0.2,9 50,0.2,0 62,0.2,0 >commands.csv
+    viper --commands commands.csv --format csv | since 56 | beside_first >series.csv
+    every_row "$(each_wheel 'abs(n("@_load_N") / (450 * 1.62 / 4) - 1) < 0.2' '&&')" <series.csv
+    between "$(values fl_sinkage_m <series.csv | sort -g | tail -n 1)" 0.016 0.02
+    since 62 <series.csv | every_row 'n("fl_sinkage_m") < 0.014 && n("first_fl_sinkage_m") < 0.014'
+}
+
+@test "a rocker-bogie carries six equal loads, and climbs a rock as high as a wheel's radius" {
+    vehsim --vehicle rocker-bogie --speed 0 --duration 1 --per-wheel |
+        every_row 'abs(n("load_N") / (40 * 1.62 / 6) - 1) < 0.01'
+    printf '%s\n' '[rock]' x_m=1 y_m=0.35 height_m=0.125 >rock.ini
+    vehsim --vehicle rocker-bogie --site rock.ini --gravity 1.62,9.81 --duration 30 --summary |
+        every_row 't("status") == "ok" && n("end_x_m") > 2 && n("max_roll_deg") > 3'
+}
+
 @test "a rerun gives the same bytes at any thread count" {
     for threads in 1 2; do
         viper --site crater --speed 0.2 --turn-rate 3 --duration 10 --threads "$threads" >"$threads.h5"

@@ -58,8 +58,9 @@ void rg_soil_contact(rg_sim *sim, double step_s, rg_contact_forces *forces)
     const rg_law *laws[MOST];
     rg_wheel_state states[MOST];
     rg_wheel_forces arcs[MOST];
+    const size_t wheel_count = sim->wheel_count;
     size_t first[RG_MAX_WHEELS], count = 0;
-    for (size_t i = 0; i < sim->wheel_count; i++) {
+    for (size_t i = 0; i < wheel_count; i++) {
         rg_sim_wheel *wheel = &sim->wheels[i];
         first[i] = count;
         laws[count] = laws[count + 1] = &wheel->law;
@@ -70,7 +71,7 @@ void rg_soil_contact(rg_sim *sim, double step_s, rg_contact_forces *forces)
         sim->scenario.evaluate(sim->scenario.evaluator, count, laws, states, arcs);
     else if (count > 0)
         rg_wheel_evaluate_many(count, laws, states, arcs);
-    for (size_t i = 0; i < sim->wheel_count; i++) {
+    for (size_t i = 0; i < wheel_count; i++) {
         rg_sim_wheel *wheel = &sim->wheels[i];
         forces[i] =
             rg_contact_apply(&wheel->contact, &wheel->law, &wheel->motion, step_s, arcs + first[i]);

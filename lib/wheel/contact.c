@@ -114,18 +114,24 @@ size_t rg_contact_prepare(rg_contact *contact, const rg_law *law, const rg_conta
 
 /* In a steady wheel the wall pushes in full however little the wheel moves, and grows with
  * slip-sinkage to many times the load. No skid-steered vehicle could turn against that. */
-double rg_contact_side_N(const rg_law *law, const rg_wheel_state *state,
-                         const rg_wheel_forces *forces)
+static inline double limited_side_N(const rg_law *law, const rg_wheel_state *state,
+                                    const rg_wheel_arc *arc, const rg_wheel_forces *forces)
 {
     const double tangent = state->tan_slip_angle, advance = 1 - state->slip;
     const double spinning = 1 - advance * advance * (1 + tangent * tangent);
-    if (!(spinning > 0))
+    const double wall_N = rg_arc_wall_N_m(law, arc) * law->wheel.radius_m *
+                          (rg_arc_sine(arc->entry_rad) - rg_arc_sine(arc->exit_rad));
+    const double most_N = SPINNING_WALL_SHARE * rg_max(forces->load_N, 0);
+    if (!(wall_N * spinning > most_N))
         return forces->side_N;
+    return forces->side_N + (wall_N - most_N / spinning) * rg_arc_wall_share(tangent);
+}
+
+double rg_contact_side_N(const rg_law *law, const rg_wheel_state *state,
+                         const rg_wheel_forces *forces)
+{
     const rg_wheel_arc arc = rg_wheel_arc_at(law, state);
-    const double wall_N = rg_arc_wall_N_m(law, &arc) * law->wheel.radius_m *
-                          (rg_arc_sine(arc.entry_rad) - rg_arc_sine(arc.exit_rad));
-    const double spare_N = rg_max(wall_N - SPINNING_WALL_SHARE * forces->load_N / spinning, 0);
-    return forces->side_N + spare_N * rg_arc_wall_share(tangent);
+    return limited_side_N(law, state, &arc, forces);
 }
 
 static inline fractions fractions_of(const rg_wheel_forces *arc, double facing, double normal_N)
@@ -144,11 +150,12 @@ static inline fractions between(fractions from, fractions to, double share)
 }
 
 static fractions steady_fractions(const rg_contact *contact, const rg_law *law,
-                                  const rg_contact_motion *motion, const rg_wheel_forces *arcs)
+                                  const rg_contact_motion *motion, const rg_wheel_arc *arc,
+                                  const rg_wheel_forces *arcs)
 {
     const double rim_m_s = law->shear_radius_m * motion->spin_rad_s;
     rg_wheel_forces rolling = arcs[0];
-    rolling.side_N = rg_contact_side_N(law, &contact->arc, &rolling);
+    rolling.side_N = limited_side_N(law, &contact->arc, arc, &rolling);
     fractions steady = fractions_of(&rolling, contact->facing, rolling.normal_load_N);
     if (contact->locked_share > 0)
         steady = between(steady, fractions_of(&arcs[1], -contact->facing, arcs[0].normal_load_N),
@@ -204,7 +211,7 @@ rg_contact_forces rg_contact_apply(rg_contact *contact, const rg_law *law,
     const double most_m = most * law->shear_radius_m;
     fractions mu = {rg_clamp(contact->pull, -most, most), rg_clamp(contact->side, -most, most),
                     rg_clamp(contact->torque_m, -most_m, most_m), contact->load_factor};
-    const fractions steady = steady_fractions(contact, law, motion, arcs);
+    const fractions steady = steady_fractions(contact, law, motion, &arc, arcs);
     remember(contact, between(mu, steady, closed_share(rate_per_s * step_s)));
     const double lead = rg_min(LEAD_S * rate_per_s, 1);
     mu = between(mu, steady, lead);
@@ -257,7 +264,8 @@ static fractions rolling_fractions(rg_contact *contact, const rg_law *law,
     rg_wheel_forces arcs[RG_CONTACT_ARCS] = {{0}};
     if (evaluate(contact, law, motion, 0, arcs) == 0 || !(arcs[0].normal_load_N > 0))
         return (fractions){.load_factor = 1};
-    return steady_fractions(contact, law, motion, arcs);
+    const rg_wheel_arc arc = rg_wheel_arc_at(law, &contact->arc);
+    return steady_fractions(contact, law, motion, &arc, arcs);
 }
 
 void rg_contact_start_rolling(rg_contact *contact, const rg_law *law,
@@ -273,13 +281,21 @@ void rg_contact_start_rolling(rg_contact *contact, const rg_law *law,
 void rg_contact_start_holding(rg_contact *contact, const rg_law *law, double sinkage_m,
                               const rg_contact_forces *forces)
 {
-    /* The most that it can hold is what it would meet if it were dragged along, locked. */
-    rg_contact dragged = *contact;
-    const rg_contact_motion motion = {sinkage_m, -forces->pull_N, -forces->side_N};
-    const fractions most = rolling_fractions(&dragged, law, &motion);
-    double needed_N = rg_max(forces->load_N, size_of(forces->pull_N, forces->side_N) /
-                                                 rg_max(size_of(most.pull, most.side), 1e-9));
-    double per_N = forces->load_N > 0 ? 1 / needed_N : 0;
-    remember(contact, (fractions){forces->pull_N * per_N, forces->side_N * per_N,
-                                  forces->torque_Nm * per_N, contact->load_factor});
+    /* It pulls with no more than its torque and its rolling resistance. */
+    const double radius_m = law->shear_radius_m;
+    rg_contact trial = *contact;
+    const fractions rolling =
+        rolling_fractions(&trial, law, &(rg_contact_motion){sinkage_m, radius_m, .spin_rad_s = 1});
+    const double most_N = fabs(forces->torque_Nm) / radius_m +
+                          rg_max(rolling.torque_m / radius_m - rolling.pull, 0) * forces->load_N;
+    const double pull_N = rg_clamp(forces->pull_N, -most_N, most_N), side_N = forces->side_N;
+
+    /* The most that the soil holds is what the wheel would meet if it were dragged, locked. */
+    const fractions most =
+        rolling_fractions(&trial, law, &(rg_contact_motion){sinkage_m, -pull_N, -side_N});
+    const double needed_N = rg_max(forces->load_N, size_of(pull_N, side_N) /
+                                                       rg_max(size_of(most.pull, most.side), 1e-9));
+    const double per_N = forces->load_N > 0 ? 1 / needed_N : 0;
+    remember(contact, (fractions){pull_N * per_N, side_N * per_N, forces->torque_Nm * per_N,
+                                  contact->load_factor});
 }

@@ -79,7 +79,7 @@ double rg_contact_side_N(const rg_law *law, const rg_wheel_state *state,
 void rg_contact_start_rolling(rg_contact *contact, const rg_law *law,
                               const rg_contact_motion *motion);
 
-/* Starts a wheel at rest that holds these forces, or as much of them as the soil can. */
+/* Starts a wheel at rest that holds these forces, or as much of them as it can. */
 void rg_contact_start_holding(rg_contact *contact, const rg_law *law, double sinkage_m,
                               const rg_contact_forces *forces);
 
