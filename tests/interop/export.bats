@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016
 
 load ../helpers
+load gltf
 
 setup_file() {
     "$ROOT/scripts/install-packages" "$ROOT/packages/viewers.txt"
@@ -12,15 +13,6 @@ setup_file() {
     CHROMIUM=${CHROMIUM:-$(command -v chromium)}
     export CHROMIUM
     cadgen viper | vehsim --site crater --speed 0.2 --duration 20 -o "$RUN"
-}
-
-# With no error and no warning.
-validate() {
-    node -e 'require("gltf-validator").validateBytes(require("fs").readFileSync(process.argv[1]))
-        .then(({issues}) => {
-            console.log(issues.messages.slice(0, 5));
-            process.exitCode = issues.numErrors + issues.numWarnings ? 1 : 0;
-        })' "$1"
 }
 
 in_browser() {
