@@ -159,8 +159,11 @@ static double take_first_step(optimiser *o, double decay)
 }
 
 /* False once no step helps. */
-static bool iterate(optimiser *o, double expected_misfit, uint64_t salt)
+static bool iterate(optimiser *o, double watched_misfit, uint64_t salt)
 {
+    /* The noise lies between the two misfits. The watched one alone would take a stiff fit's own
+     * misses for noise, and so keep it stiff. */
+    const double expected_misfit = sqrt(watched_misfit * rg_loss_misfit(o->loss));
     const double decay = rg_loss_expect(o->loss, expected_misfit);
     o->value = rg_loss_evaluate(o->loss, o->gradient);
     rg_matrix_gram(&o->sketch, rg_loss_sketch(o->loss, salt, &o->sketch), o->network->isa,

@@ -83,17 +83,22 @@ rg_wheel_point rg_wheel_point_at(const rg_law *law, const rg_wheel_state *state)
                             .forces = {NAN, NAN, NAN, NAN, NAN}};
 }
 
+rg_wheel_state rg_wheel_point_state(const rg_wheel_point *point)
+{
+    return (rg_wheel_state){.sinkage_m = point->sinkage_m,
+                            .slip = point->slip,
+                            .tan_slip_angle = tan(point->slip_angle_rad),
+                            .rut_depth_m = point->rut_depth_m,
+                            .carried_shear_m = point->carried_shear_m,
+                            .slip_lag = point->slip_lag};
+}
+
 bool rg_wheel_point_solve(rg_wheel_point *point, rg_error *err)
 {
     rg_law law;
     if (!rg_law_init(&law, &point->soil, &point->wheel, &point->model, point->gravity_m_s2, err))
         return false;
-    const rg_wheel_state state = {.sinkage_m = point->sinkage_m,
-                                  .slip = point->slip,
-                                  .tan_slip_angle = tan(point->slip_angle_rad),
-                                  .rut_depth_m = point->rut_depth_m,
-                                  .carried_shear_m = point->carried_shear_m,
-                                  .slip_lag = point->slip_lag};
+    const rg_wheel_state state = rg_wheel_point_state(point);
     rg_wheel_forces forces = rg_wheel_evaluate(&law, &state);
     for (rg_force force = 0; force < RG_FORCE_COUNT; force++)
         point->forces[force] = *rg_forces_member(&forces, force);

@@ -45,6 +45,8 @@ double *rg_forces_member(rg_wheel_forces *forces, rg_force force);
 /* With no forces. */
 rg_wheel_point rg_wheel_point_at(const rg_law *law, const rg_wheel_state *state);
 
+rg_wheel_state rg_wheel_point_state(const rg_wheel_point *point);
+
 /* Fills in the forces from the physics. */
 bool rg_wheel_point_solve(rg_wheel_point *point, rg_error *err);
 
