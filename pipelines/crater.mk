@@ -6,8 +6,9 @@ TABLES += $(CRATER)
 .PHONY: crater
 crater: $(CRATER)
 
+CRATER_DRIVE := --soil GRC-1 --site crater --speed 0.2 --duration 45
 $(WORK)/crater.h5: $(BIN)/cadgen $(BIN)/vehsim | $(WORK)
-	$(BIN)/cadgen viper | $(BIN)/vehsim --soil GRC-1 --site crater --speed 0.2 --duration 45 -o $@
+	$(BIN)/cadgen viper | $(BIN)/vehsim $(CRATER_DRIVE) -o $@
 
 $(FIGURES)/crater.csv: $(WORK)/crater.h5
 	$(BIN)/vehsim $< --summary --from 0 -o $@
