@@ -26,10 +26,10 @@ plot ARG1 using 'along_m':(100 * column('slip')) with lines linetype 6 linewidth
 
 set ylabel 'Drive energy (kJ)'
 set xlabel 'Distance along the route (m)'
-set yrange [0:*]
-sum_J = 0.0
+set yrange [0:0.01<*]
+sum_J = 0.0 # it ends at the first stretch that has no answer
 stretch_J(unused) = strcol('status') eq 'ok' ? \
-    column('energy_J_m') * column('stretch_m') / cos(column('grade_deg') * pi / 180) : 0.0
+    column('energy_J_m') * column('stretch_m') / cos(column('grade_deg') * pi / 180) : NaN
 plot ARG1 using 'along_m':(column('energy_J') / 1000) with lines linetype 6 linewidth 4 title 'driven', \
     ARG2 using 'along_m':(sum_J = sum_J + stretch_J(0), sum_J / 1000) with lines linetype 7 linewidth 1 \
         title 'steady solver'

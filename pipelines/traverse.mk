@@ -60,7 +60,7 @@ $(WORK)/traverse-series.csv: $(WORK)/traverse.h5
 	    { slip = 0; for (i = 1; i <= n; i++) slip += $$at[i] / n; print $$0 "," slip }' >$@
 
 $(WORK)/traverse-summary.csv: $(WORK)/traverse.h5
-	$(BIN)/vehsim $< --summary -o $@
+	$(BIN)/vehsim $< --quiet --summary -o $@
 
 $(FIGURES)/traverse.csv: $(PIPELINES)/traverse-legs.awk $(WORK)/traverse-summary.csv \
     $(WORK)/traverse-steady.csv $(WORK)/traverse-series.csv
@@ -73,7 +73,7 @@ $(FIGURES)/traverse-profile.png: $(WORK)/traverse-series.csv $(WORK)/traverse-st
 # Each cell, climbed by its steepest way.
 $(WORK)/traverse-cells.csv: $(TRAVERSE_INPUTS) | $(WORK)/traverse-steady.csv
 	$(BIN)/sitegen $< --format csv $(call option,cell,$(CELL)) $(call option,soil,$(SOIL)) | \
-	    $(TRAVERSE_ROVER) --steady --cases - -o $@
+	    $(TRAVERSE_ROVER) --quiet --steady --cases - -o $@
 
 $(FIGURES)/traverse-slip.tif: $(WORK)/traverse-cells.csv
 	$(BIN)/sitegen --like $(WORK)/traverse-site.h5 $(call option,cell,$(CELL)) --column slip --fill 1 $< -o $@

@@ -117,7 +117,7 @@ static bool choose_projection(projector *p, rg_projection wanted, rg_error *err)
     if (wanted == RG_PROJECTION_OWN)
         return !is_geographic(raster) ||
                rg_fail(err, "is in degrees, so it cannot keep its own projection");
-    rg_place middle;
+    rg_place middle = {0};
     bool must = wanted == RG_PROJECTION_LOCAL || is_geographic(raster);
     bool can = make_local(p, &middle);
     if (must && !can)
@@ -152,7 +152,8 @@ static bool keep_pixels(const projector *p, rg_heights *heights, rg_error *err)
     rg_raster *raster = p->raster;
     size_t columns = raster->block.columns, rows = raster->block.rows;
     double *z_m = raster->pixels.z_m;
-    bool east_first = raster->affine[1]<0, south_first = raster->affine[5]> 0;
+    bool east_first = raster->affine[1] < 0;
+    bool south_first = raster->affine[5] > 0;
     for (size_t j = 0; east_first && j < rows; j++)
         for (size_t i = 0; i < columns / 2; i++)
             swap(&z_m[j * columns + i], &z_m[j * columns + columns - 1 - i]);
