@@ -87,13 +87,10 @@ static bool write_png(const studio *s, const rg_image *image, rg_context *contex
     bool painted = s->settings->paint != RG_PAINT_NONE;
     if (painted)
         rg_overlay_describe_bar(&s->scene->painter, bar);
-    const char *const notes[] = {"Software",
-                                 "regolith " RG_VERSION,
-                                 "History",
-                                 rg_buffer_text(&history),
-                                 painted ? "Field" : NULL,
-                                 bar,
-                                 NULL};
+    const rg_note notes[] = {{"Software", "regolith " RG_VERSION},
+                             {"History", rg_buffer_text(&history)},
+                             {painted ? "Field" : NULL, bar},
+                             {0}};
     bool ok = rg_buffer_check(&history, err) && rg_image_write_png(image, notes, output, err);
     rg_buffer_free(&history);
     return ok;

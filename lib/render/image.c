@@ -43,18 +43,17 @@ static void on_png_flush(png_structp png)
     (void)png;
 }
 
-static bool encode_png(png_structp png, png_infop info, const rg_image *image,
-                       const char *const *notes)
+static bool encode_png(png_structp png, png_infop info, const rg_image *image, const rg_note *notes)
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_IHDR(png, info, (uint32_t)image->width, (uint32_t)image->height, 8, PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    for (const char *const *note = notes; *note; note += 2) {
+    for (const rg_note *note = notes; note->key; note++) {
         png_text text = {.compression = PNG_ITXT_COMPRESSION_NONE,
-                         .key = (char *)note[0],
-                         .text = (char *)note[1]};
+                         .key = (char *)note->key,
+                         .text = (char *)note->text};
         png_set_text(png, info, &text, 1);
     }
     png_write_info(png, info);
@@ -64,7 +63,7 @@ static bool encode_png(png_structp png, png_infop info, const rg_image *image,
     return true;
 }
 
-bool rg_image_write_png(const rg_image *image, const char *const *notes, rg_output *output,
+bool rg_image_write_png(const rg_image *image, const rg_note *notes, rg_output *output,
                         rg_error *err)
 {
     png_structp png =
@@ -87,12 +86,12 @@ bool rg_y4m_write_header(size_t width, size_t height, double fps, rg_output *out
     return rg_output_write(output, header, (size_t)size, err);
 }
 
-/* The mean over a square of `step` pixels of one row of the matrix, whose last term is the offset.
- */
+/* One row of the matrix, whose last term is the offset, on the mean of `step` by `step` pixels. */
 static uint8_t component(const rg_image *image, size_t x, size_t y, size_t step,
                          const double row[4])
 {
-    double sum = 0, count = 0;
+    double sum = 0;
+    unsigned count = 0;
     for (size_t j = y; j < y + step && j < image->height; j++)
         for (size_t i = x; i < x + step && i < image->width; i++, count++) {
             const uint8_t *rgb = image->pixels[j * image->width + i];

@@ -15,8 +15,12 @@ typedef struct {
 bool rg_image_init(rg_image *image, size_t width, size_t height, rg_error *err);
 void rg_image_free(rg_image *image);
 
-/* `notes` are keywords and their UTF-8 texts in turn, ended by NULL. */
-bool rg_image_write_png(const rg_image *image, const char *const *notes, rg_output *output,
+typedef struct {
+    const char *key, *text; /* the text in UTF-8 */
+} rg_note;
+
+/* `notes` ends with one that has no key. */
+bool rg_image_write_png(const rg_image *image, const rg_note *notes, rg_output *output,
                         rg_error *err);
 
 /* A YUV4MPEG2 stream is a header and then its frames: 4:2:0, with BT.601's matrix and range. */

@@ -72,12 +72,12 @@ static void open_run(rg_subject *subject, rg_context *context, double duration_s
     rg_recorder *recorder = rg_recorder_create(context, &drive.scenario, &err);
     rg_run_status status;
     rg_output output;
-    assert_ok(recorder && rg_drive_run(&drive, rg_recorder_observer(recorder), &status, &err) &&
-                  rg_output_open(&output, path, true, &err) &&
-                  rg_output_close(&output, rg_recorder_save(recorder, status, &output, &err),
-                                  &err) &&
-                  rg_subject_open(subject, context, path, &err),
-              err);
+    assert_ok(
+        recorder && rg_drive_run(&drive, rg_recorder_observer(recorder), &status, &err) &&
+            rg_output_open(&output, path, true, &err) &&
+            rg_output_close(&output, rg_recorder_save(recorder, status, &output, &err), &err) &&
+            rg_subject_open(subject, context, path, &err),
+        err);
     unlink(path);
     rg_recorder_free(recorder);
     rg_site_free(site);
