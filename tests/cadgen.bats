@@ -55,6 +55,7 @@ briefly() (
         run ! grep -E "$vehicle(.ini)?\$" sources.csv
     done
     cadgen viper --sources | grep '^viper,wheel.radius_m,0.25,m,secondary,.*NTRS 20220000441'
+    cadgen viper --sources | grep '^viper,published.top_speed_m_s,0.2,m/s,'
     cadgen viper --sources --set wheel.radius=0.3 | grep '^viper,wheel.radius_m,0.3,m,given,.*--set'
 }
 
@@ -118,6 +119,7 @@ briefly() (
     refuses 1 rover.ini:17: cadgen rover.ini --mass
     sed '/^\[wheel\]/,$d; s/wheel\.[a-z]*/0.1/' "$ROVER" >rover.ini
     refuses 1 'no wheels' cadgen rover.ini --mass
+    # shellcheck disable=SC2154
     [[ $stderr =~ rover.ini:[0-9] ]]
     sed '/^mass_kg = 48/d' "$ROVER" >rover.ini
     refuses 1 'has no mass' cadgen rover.ini --mass

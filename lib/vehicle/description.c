@@ -161,8 +161,11 @@ static const char *standard_unit(const char *spelling)
     static const char *const standards[] = {"m",      "kg",      "deg",   "Nm",    "N",
                                             "s",      "m_s",     "rad_s", "kg_m2", "kg_m3",
                                             "Nm_rad", "Nms_rad", "W"};
+    /* Spellings are compared without their marks, which alone tell m_s from ms. */
+    bool compound = strpbrk(spelling, "_/");
     for (size_t i = 0; i < RG_COUNT(standards); i++)
-        if (rg_unit_ratio(standards[i], spelling) != 0)
+        if (rg_unit_ratio(standards[i], spelling) != 0 &&
+            !(compound && strcmp(standards[i], "s") == 0))
             return standards[i];
     return rg_name_equal(spelling, "percent") ? "" : NULL;
 }
