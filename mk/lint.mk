@@ -16,6 +16,12 @@ $(EXAMPLES_OK): | $(BUILD)/lint/include/regolith
 $(BUILD)/lint/include/regolith:
 	@mkdir -p $(@D); ln -sfn $(abspath lib) $@
 
+# This one includes a header that surrotrain writes.
+$(BUILD)/lint/tests/data/use-surrogate.ok: private RG_CPPFLAGS += -isystem $(BUILD)/lint/model
+$(BUILD)/lint/tests/data/use-surrogate.ok: $(BUILD)/lint/model/model.h
+$(BUILD)/lint/model/model.h: tests/data/stored/surrogate-1.h5 $(BIN)/surrotrain
+	@mkdir -p $(@D); $(BIN)/surrotrain --model $< --format c -o $@
+
 $(BUILD)/lint/%.ok: %.c .clang-tidy $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call say,lint) $(COMPILE) -Werror -g0 -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null

@@ -80,9 +80,9 @@ parameters() {
 }
 
 @test "leaving one out predicts each point as a calibration without it does" {
-    ding | calibrate --holdout loo --points | awk -F, '$3 == 7 { print $8 }' >loo
-    ding | calibrate --holdout slip=0.6 --points | awk -F, '$3 == 7 { print $8 }' | cmp - loo
-    [[ $(wc -l <loo) == 3 ]]
+    ding | calibrate --holdout loo --points | awk -F, '$3 == 7 { print $8 }' >left-out
+    ding | calibrate --holdout slip=0.6 --points | awk -F, '$3 == 7 { print $8 }' | cmp - left-out
+    [[ $(wc -l <left-out) == 3 ]]
     ding | calibrate --holdout loo --report | every_row 'n("points") == 6'
     ding | calibrate --holdout loo | cmp - <(ding | calibrate)
 }

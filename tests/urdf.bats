@@ -220,7 +220,7 @@ rockers() {
     wrong "4s/0.15/-0.15/" '4: the sizes of a <cylinder> must be above 0'
     wrong 5d "5: no joint joins link 'b'"
     wrong s/continuous/fixed/ '1: the robot has no wheels'
-    wrong '$d' '10: not well-formed XML'
+    wrong "\$d" '10: not well-formed XML'
     wrong '1i <!DOCTYPE robot [<!ENTITY a "aa">]>' '1: declarations in a DOCTYPE'
     [[ ! -e out.h5 ]]
 }

@@ -18,10 +18,12 @@ typedef struct {
     double min, max; /* in that unit */
 } member;
 
+enum { DOUBLE_BYTES = sizeof(double) };
+
 #define NUMBERS(name, record, at, unit, min, max)                                                  \
     {                                                                                              \
-        name, offsetof(record, at), MEMBER_NUMBERS, sizeof((record *)0)->at / (sizeof(double)),    \
-            unit, min, max                                                                         \
+        name, offsetof(record, at), MEMBER_NUMBERS, sizeof((record *)0)->at / DOUBLE_BYTES, unit,  \
+            min, max                                                                               \
     }
 #define WHOLE(name, record, at, type, min, max)                                                    \
     {                                                                                              \

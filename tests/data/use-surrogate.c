@@ -4,6 +4,7 @@
 #include "model.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { INPUTS = WHEEL_SURROGATE_INPUTS, OUTPUTS = WHEEL_SURROGATE_OUTPUTS };
 
@@ -34,9 +35,12 @@ int main(int argc, char **argv)
         return puts(wheel_surrogate_about) < 0;
     for (;;) {
         double x[INPUTS], y[OUTPUTS], derivatives[OUTPUTS * INPUTS];
-        for (int i = 0; i < INPUTS; i++)
-            if (scanf("%lf", &x[i]) != 1)
+        char word[64];
+        for (int i = 0; i < INPUTS; i++) {
+            if (scanf("%63s", word) != 1)
                 return 0;
+            x[i] = strtod(word, NULL);
+        }
         printf("%d", wheel_surrogate_evaluate(x, y, derivatives));
         for (int o = 0; o < OUTPUTS; o++)
             printf(",%.12g", y[o]);
