@@ -17,7 +17,7 @@ TEST_LOGS := $(UNIT_TESTS:tests/unit/%.c=$(BUILD)/logs/%.tap) \
     $(BATS_TESTS:tests/%.bats=$(BUILD)/logs/%.bats.tap)
 
 # A test program that dies is a failure, whatever it had printed.
-log_to_target = >$@ 2>&1 </dev/null || grep -q '^not ok' $@ || \
+log_to_target = >$@ 2>&1 </dev/null || grep -qE '^not ok [0-9]+ [^\#]' $@ || \
     { printf 'not ok - %s ended badly\n' $<; tail -n 40 $@ | sed 's/^/\# /'; } >>$@
 
 $(UNIT_TESTS:tests/%.c=$(BUILD)/%): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_HELPERS) $(LIBRARY)
@@ -26,8 +26,8 @@ $(UNIT_TESTS:tests/%.c=$(BUILD)/%): $(BUILD)/unit/%: $(BUILD)/obj/tests/unit/%.o
 
 $(BUILD)/logs/%.bats.tap: tests/%.bats $(TOOLS) FORCE
 	@mkdir -p $(@D)
-	$(call say,test) env -u MAKEFLAGS -u MAKELEVEL REGOLITH_BIN=$(abspath $(BIN)) \
-	    bats --tap $< $(log_to_target)
+	$(call say,test) env -u MAKEFLAGS -u MAKELEVEL -u BATS_TEST_TMPDIR \
+	    REGOLITH_BIN=$(abspath $(BIN)) bats --tap $< $(log_to_target)
 
 $(BUILD)/logs/%.tap: $(BUILD)/unit/% FORCE
 	@mkdir -p $(@D)

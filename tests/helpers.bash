@@ -7,6 +7,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export ROOT PATH="${REGOLITH_BIN:-$ROOT/bin}:$PATH"
 
 setup() {
+    [[ -z ${SKIPPED_BECAUSE:-} ]] || skip "$SKIPPED_BECAUSE"
     set -o pipefail
     cd "$BATS_TEST_TMPDIR" || return
 }
@@ -59,14 +60,21 @@ needs_outside_data() {
     [[ -f $OUTSIDE_FILE ]] || skip "REGOLITH_OUTSIDE_DATA has no $1"
 }
 
+# Bats 1.8 cannot skip from setup_file. There this fails instead, and each test skips itself.
+skip_here() {
+    [[ -z ${BATS_TEST_TMPDIR:-} ]] || skip "$1"
+    export SKIPPED_BECAUSE=$1
+    return 1
+}
+
 # needs NAME...: skips if the build left out one of sitegen, render and three.js.
 needs() {
     for name; do
-        [[ " ${REGOLITH_LEFT_OUT:-} " != *" $name "* ]] || skip "built without $name"
+        [[ " ${REGOLITH_LEFT_OUT:-} " != *" $name "* ]] || skip_here "built without $name" || return
     done
 }
 
 # For tests that the sanitizers slow down too much, or that limit memory.
 skip_if_sanitized() {
-    [[ -z ${REGOLITH_SANITIZED:-} ]] || skip 'not under the sanitizers'
+    [[ -z ${REGOLITH_SANITIZED:-} ]] || skip_here 'not under the sanitizers'
 }

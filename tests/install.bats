@@ -11,7 +11,7 @@ make_here() {
 }
 
 setup_file() {
-    skip_if_sanitized
+    skip_if_sanitized || return 0
     export PLACE=$BATS_FILE_TMPDIR/place
     export PKG_CONFIG_PATH=$PLACE/lib/pkgconfig
     make_here install PREFIX="$PLACE"

@@ -4,7 +4,7 @@
 load helpers
 
 setup_file() {
-    needs render
+    needs render || return 0
     export RUN=$BATS_FILE_TMPDIR/run.h5
     vehsim --vehicle skid-steer --site crater --speed 0.2 --duration 4 -o "$RUN"
 }

@@ -4,7 +4,7 @@
 load helpers
 
 setup_file() {
-    command -v render >/dev/null || skip 'built without Embree'
+    needs render || return 0
     export CART=$BATS_FILE_TMPDIR/cart.ini RUN=$BATS_FILE_TMPDIR/run.h5
     # A post 2 m high stands at x = 0. The wheels have a red lamp on the hub, and a green one off it.
     cat "$ROOT/data/vehicles/skid-steer.ini" - >"$CART" <<'END'

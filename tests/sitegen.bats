@@ -4,7 +4,7 @@
 load helpers
 
 setup_file() {
-    needs sitegen
+    needs sitegen || return 0
 }
 
 zoned() {

@@ -5,7 +5,7 @@ load helpers
 load maps
 
 setup_file() {
-    needs sitegen
+    needs sitegen || return 0
 }
 
 traverse() {

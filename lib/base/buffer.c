@@ -67,7 +67,7 @@ void rg_buffer_add_item(rg_buffer *buffer, const char *item)
 
 const char *rg_buffer_text(rg_buffer *buffer)
 {
-    char *end = rg_buffer_room(buffer, 0);
+    char *end = buffer->bytes ? rg_buffer_room(buffer, 0) : NULL;
     if (!end)
         return "";
     *end = '\0';
