@@ -109,3 +109,10 @@ ONE=(--wheel viper --load 182 --slip 0.2)
     soilinfo -o soils.h5
     soilinfo soils.h5 | diff - <(soilinfo | sed 's/2e8/200000000/; s/0.333333333333/0.3333333333/')
 }
+
+@test "an empty cell that takes a default gets one notice, and a missing measurement none" {
+    printf 'load_N,slip,slip_angle_deg,measured_pull_N\n90,0.1,5,\n90,0.1,NA,3\n90,0.2,,\n' |
+        wheelsolve --soil GRC-1 --wheel viper 2>notices >out.csv
+    [[ $(<notices) == 'wheelsolve: stdin:3: slip_angle_deg: empty cells are taken as 0' ]]
+    [[ $(values slip_angle_deg <out.csv | xargs) == '5 0 0' ]]
+}

@@ -56,6 +56,19 @@ static bool read_name(rg_cases *cases, rg_slot *slot, const char *name, rg_error
     return true;
 }
 
+/* A gap in a soil or a wheel is filled from its name, and a missing measurement stays missing. Any
+ * other may be a slip of the hand. */
+static void notice_default(rg_cases *cases, rg_slot *slot)
+{
+    if (slot->warned_of_gap || slot->group->kind || slot->field->type != RG_FIELD_NUMBER)
+        return;
+    const rg_row *row = &cases->reader.row;
+    double value = rg_field_get(slot->field, member(cases->base, slot));
+    if ((slot->warned_of_gap = isfinite(value)))
+        rg_notice(cases->context, "%s:%zu: %s: empty cells are taken as %g", row->name, row->line,
+                  row->columns[slot->column], value / slot->ratio);
+}
+
 static bool read_value(rg_cases *cases, rg_slot *slot, rg_cell *cell, rg_error *err)
 {
     const rg_field *field = slot->field;
@@ -70,8 +83,10 @@ static bool read_value(rg_cases *cases, rg_slot *slot, rg_cell *cell, rg_error *
             rg_field_set_text(field, member(cases->base, slot), text);
         return !*text || field || read_name(cases, slot, text, err);
     }
-    if (is_empty(*cell))
+    if (is_empty(*cell)) {
+        notice_default(cases, slot);
         return true;
+    }
     double value = cell->number * slot->ratio;
     if (field->type == RG_FIELD_NUMBER && !isnan(value)
             ? !rg_field_check(field, value, err)

@@ -16,7 +16,7 @@ typedef struct {
     int axis;        /* the option that gives it, or -1 */
     double ratio;    /* standard units per unit of the column */
     bool overridden; /* by an option, its own or its record's */
-    bool required, warned;
+    bool required, warned, warned_of_gap;
     rg_records catalog; /* for a name: loaded on first use */
 } rg_slot;
 
