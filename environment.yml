@@ -19,7 +19,7 @@ dependencies:
   - hdf5
   - jansson
   - libgdal-core
-  - libgdal-jp2openjpeg
+  - libgdal-jp2openjpeg >=3.11  # some earlier builds let a mismatched GDAL in
   - libpng
   - nodejs
   - openblas

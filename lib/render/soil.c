@@ -7,8 +7,8 @@
 #define LEAST_EMISSION 0.03
 /* Light that reaches a shadow from bumps too small for bounced rays to find, over the ground's. */
 #define SHADOW_FILL 0.04
-#define FILL_LEAN                                                                                  \
-    1.3 /* it is more on what faces away from the Sun, toward the lit sides of things */
+/* It is more on what faces away from the Sun, toward the lit sides of things. */
+#define FILL_LEAN 1.3
 #define LEAST_FILL 0.5
 #define FLOAT_SLACK 4e-6 /* per metre from the eye */
 #define CELL_SLACK 0.04  /* of a cell: keeps flat facets from shadowing a smooth slope */

@@ -41,7 +41,8 @@ main_pipeline() {
     dpkg-deb --extract "$package" root
     depends=$(dpkg-deb --field "$package" Depends)
     for library in $(readelf --dynamic root/usr/bin/* | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
-        [[ $depends == *"$(dpkg --search "*/$library" | sed 's/:.*//; 1!d') ("* ]]
+        owner=$(dpkg --search "*-linux-*/$library" | sed 's/:.*//; 1!d')
+        [[ -n $owner && $depends == *"$owner"[\ ,]* ]]
     done
     mandoc root/usr/share/man/man1/render.1.gz >/dev/null
     main_pipeline root/usr/bin

@@ -52,7 +52,7 @@ def check_torch(model: str, points: str) -> None:
     assert torch.autograd.gradcheck(module, x[:8].clone().requires_grad_(), eps=1e-8, atol=1e-3)
     assert module(x[0].float()).dtype == torch.float32
     assert torch.allclose(module(x[:6].reshape(2, 3, -1)).flatten(0, 1), module(x[:6]))
-    report(about, module(x).numpy(), ours)
+    report(about, module(x).detach().numpy(), ours)
 
 
 if __name__ == "__main__":

@@ -188,7 +188,7 @@ TEST(a_rock_is_met_on_tread_edge_and_side)
         places[fabs(touch.normal.y) < 1e-9 ? 0 : fabs(touch.normal.y) < 1 - 1e-9 ? 1 : 2]++;
     }
     for (size_t k = 0; k < RG_COUNT(places); k++)
-        assert_in_range(places[k], 20, 400);
+        assert_between(places[k], 20, 400);
 }
 
 int main(void)

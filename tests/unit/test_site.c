@@ -166,7 +166,7 @@ TEST(a_search_finds_each_rock_near_it_once)
     static rg_rock all[MOST_ROCKS], found[MOST_ROCKS];
     rg_site *site = described(BUSY, NULL);
     size_t count = rg_site_rocks(site, rg_extent_around(0, 0, INFINITY), all, MOST_ROCKS);
-    assert_in_range(count, 1000, MOST_ROCKS);
+    assert_between((double)count, 1000, MOST_ROCKS);
     uint64_t seed = 3;
     for (int trial = 0; trial < 100; trial++) {
         rg_extent area = rg_extent_around(uniform(&seed, -30, 30), uniform(&seed, -30, 30),
@@ -180,7 +180,7 @@ TEST(a_search_finds_each_rock_near_it_once)
                 times += found[i].pose.origin_m.x == at_m.x;
             bool reaches =
                 rg_extent_overlaps(area, rg_extent_around(at_m.x, at_m.y, rock->radii_m.x));
-            assert_in_range(times, reaches, 1);
+            assert_between(times, reaches, 1);
         }
     }
     rg_site_free(site);
