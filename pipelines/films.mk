@@ -20,13 +20,13 @@ $(FIGURES)/crater.mp4:
 
 # From a camera that stands still, a GIF need hold only what moves.
 $(FIGURES)/crater.gif:
-	$(RENDER_CRATER) $(SPED_UP) --eye 1.2,8.6,2.7 --target 4.2,0,0.7 --field-of-view 60 \
-	    --earth --earth-azimuth -55 --earth-elevation 3 --size 800x400 -o $@
+	$(RENDER_CRATER) $(SPED_UP) --eye 2.6,9.6,2.5 --target 4.05,0,1.15 --field-of-view 61 \
+	    --earth --earth-azimuth -65 --earth-elevation 4 --size 768x384 -o $@
 
 STRESS := --field normal-stress --overlay --azimuth 128 --elevation 17
 
 $(FIGURES)/crater-stress.mp4:
-	$(RENDER_CRATER) $(STRESS) $(SPED_UP) --size 640x360 -o $@
+	$(RENDER_CRATER) $(STRESS) --fps 12 --speedup 5 --size 640x360 -o $@
 
 $(FIGURES)/crater-stress.png:
 	$(RENDER_CRATER) $(STRESS) --time 31 -o $@

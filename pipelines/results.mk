@@ -22,6 +22,9 @@ endif
 # $(call if_built,TOOL,FILES) is those files, unless the build had to do without the tool.
 if_built = $(if $(filter $1,$(LEFT_OUT_TOOLS)),,$2)
 
+# Under -j the tools share the cores, so a thread with nothing to do must not spin.
+export OMP_WAIT_POLICY ?= passive
+
 DATA := $(PIPELINES:pipelines=data)
 FIGURES := figures
 WORK := $(BUILD)/results
