@@ -93,6 +93,9 @@ END
     bad 'bad.ini:2: [slope]: a site may have no more than 1' '[slope]\n[slope]'
     bad 'bad.ini:2: soil: unknown soil' '[zone]\nsoil = jam\nx_m = 0\ny_m = 0\nradius_m = 1'
     bad 'bad.ini:2: soil: needs a name' '[zone]\nsoil =\nx_m = 0\ny_m = 0\nradius_m = 1'
+    bad 'bad.ini:2: Soil*: unknown soil' '[zone]\nSoil* = cheese\nx_m = 0\ny_m = 0\nradius_m = 1'
+    bad 'bad.ini:4: Polygon (m): was already given on line 3' \
+        '[zone]\nsoil = lunar\npolygon_m = 0 0, 1 0, 1 1\nPolygon (m) = 0 0, 2 0, 2 2'
     bad 'needs one shape' '[zone]\nsoil = lunar'
     bad "bad.ini:3: polygon_m: '5' is no corner" '[zone]\nsoil = lunar\npolygon_m = 0 0, 1 0, 5'
     bad 'past the limit of 2000000' '[rock-field]\nx_m = 0\ny_m = 0\nradius_m = 1e6'

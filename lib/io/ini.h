@@ -42,7 +42,7 @@ typedef struct {
 bool rg_ini_read(rg_ini *ini, rg_input *input, rg_error *err);
 void rg_ini_free(rg_ini *ini);
 
-/* By key, in any letter case; NULL if there is none. */
+/* By key, whatever its letter case and marks; NULL if there is none. */
 const rg_ini_entry *rg_ini_find(const rg_ini_section *section, const char *key);
 
 /* Fills `record` with the defaults of `fields` and then the section's values; a key is a field's
