@@ -8,13 +8,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_SLICES = 256, SLICES_PER_PATCH = 8 };
+enum { MOST_SLICES = 256, SLICES_PER_PATCH = 8, METERED_SIDE = 16 };
 
 #define NEVER UINT32_MAX
 #define SPECULAR "KHR_materials_specular"
 #define GRAZING_COSINE 0.05
-/* With no gloss this should not matter, but any rougher and Blender 3 brightens grazing light. */
-#define MATT_ROUGHNESS 0.5
+/* With no gloss this should not matter, but Blender 3's diffuse is Burley's, which is Lambertian
+ * only at 0.25 / cos^2(phase / 2). This is for the usual phase of 50 degrees. */
+#define MATT_ROUGHNESS 0.3
 
 typedef struct {
     rg_glb *glb;
@@ -270,14 +271,26 @@ static bool add_rocks(rg_gltf *gltf, const rg_mesh *rocks, int material, rg_erro
 }
 
 /* glTF has no Lunar-Lambert law. A matt surface this many times lighter is as bright as level
- * regolith in the middle of this view. */
-static double matt_per_regolith(const rg_light *light, const rg_view *view)
+ * regolith, on average over what this view sees of it. */
+static double matt_per_regolith(const rg_render_settings *settings, const rg_view *view)
 {
-    rg_vec3 sun = rg_light_sun(light), to_eye = rg_scale(view->pose.rotation.x, -1);
-    double mu0 = rg_max(sun.z, GRAZING_COSINE), mu = rg_max(to_eye.z, GRAZING_COSINE);
-    double weight = rg_lunar_lambert_weight(acos(rg_clamp(rg_dot(sun, to_eye), -1, 1)));
-    return rg_min(rg_lunar_lambert(mu0, mu, weight) / mu0,
-                  1 / (RG_EXPORT_MOST_TONE * RG_REGOLITH_ALBEDO.x));
+    const rg_vec3 sun = rg_light_sun(&settings->light);
+    const double mu0 = rg_max(sun.z, GRAZING_COSINE), across = tan(view->field_of_view_rad / 2);
+    const double up = across * (double)settings->height / (double)settings->width;
+    double sum = 0;
+    int count = 0;
+    for (int j = 1 - METERED_SIDE; j < METERED_SIDE; j += 2)
+        for (int i = 1 - METERED_SIDE; i < METERED_SIDE; i += 2) {
+            rg_vec3 back = rg_vec(-METERED_SIDE, i * across, j * up);
+            rg_vec3 to_eye = rg_normalize(rg_mat3_apply(view->pose.rotation, back));
+            if (to_eye.z < GRAZING_COSINE)
+                continue;
+            double weight = rg_lunar_lambert_weight(acos(rg_clamp(rg_dot(sun, to_eye), -1, 1)));
+            sum += rg_lunar_lambert(mu0, to_eye.z, weight);
+            count++;
+        }
+    double mean = count ? sum / count : rg_light_level_ground(mu0);
+    return rg_min(mean / mu0, 1 / (RG_EXPORT_MOST_TONE * RG_REGOLITH_ALBEDO.x));
 }
 
 static int add_matt(rg_gltf *gltf, const char *name, double brightness)
@@ -294,7 +307,7 @@ static int add_matt(rg_gltf *gltf, const char *name, double brightness)
 bool rg_glb_add_terrain(rg_glb *glb, const rg_view *view, rg_error *err)
 {
     rg_gltf *gltf = &glb->gltf;
-    double matt = matt_per_regolith(&glb->settings->light, view);
+    double matt = matt_per_regolith(glb->settings, view);
     /* The grain carries the brightness, since a texture can only darken its material. Stones need
      * no such help: they are lit nearly head on. */
     bool bare = glb->settings->bare;
