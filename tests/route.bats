@@ -118,6 +118,21 @@ holed_site() {
     sed -n '1p;$p' series.csv | every_row 'abs(n("y_m")) < 0.02 && n("yaw_deg") > 2'
 }
 
+@test "holding a course, the steady solver prices a leg across a slope as it is driven" {
+    route 0,0 60,0
+    for way in '--speed 0.2 --start 0,0,0' '--speed -0.2 --start 0,0,180'; do
+        read -ra slope <<<"--vehicle viper --grade -4 --cross-slope 14 $way"
+        vehsim "${slope[@]}" --route route.csv --format csv --every 100 >series.csv
+        driven_J_m=$(paste <(values energy_J <series.csv) <(values distance_m <series.csv) |
+            awk 'NR == 2 { J = $1; m = $2 } NR == 3 { print ($1 - J) / ($2 - m) }')
+        vehsim "${slope[@]}" --steady --hold course | every_row "
+            abs(n(\"energy_J_m\") / $driven_J_m - 1) < 0.03 &&
+            abs(n(\"heading_deg\") - $(values yaw_deg <series.csv | sed -n 3p)) < 0.5"
+        vehsim "${slope[@]}" --steady | every_row "n(\"energy_J_m\") < 0.6 * $driven_J_m"
+    done
+    refuses 2 'only along a --route' vehsim --vehicle viper --hold course --summary
+}
+
 @test "a rover with no steering skids round a route" {
     route 0,0 3,0 5,1 5,3
     vehsim --vehicle skid-steer --speed 0.2 --route route.csv --every 0.5 -o run.h5

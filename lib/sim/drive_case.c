@@ -2,6 +2,8 @@
 
 #define MAX_SLOPE_DEG 89
 
+static const char *const hold_names[] = {"heading", "course", NULL};
+
 static const rg_field drive_fields[] = {
     RG_TEXT(rg_drive_case, vehicle_name, "vehicle",
             "a built-in name, a description, URDF or cadgen's file (default: stdin)"),
@@ -24,6 +26,8 @@ static const rg_field drive_fields[] = {
     RG_NUMBER(rg_drive_case, max_grade_slip, "max_grade_slip", "", 0, 1, NAN,
               "with --steady, add the steepest grade climbed within this slip",
               .option = "max-grade", .flags = RG_FIELD_ABOVE_MIN),
+    RG_CHOICE(rg_drive_case, hold, "hold", hold_names, RG_HOLD_HEADING,
+              "with --steady, whether it drifts down a cross slope or aims uphill"),
     RG_NUMBER(rg_drive_case, start.x_m, "start_x", "m", -RG_MAX_COORDINATE_M, RG_MAX_COORDINATE_M,
               NAN, "", .flags = RG_FIELD_COLUMN_ONLY),
     RG_NUMBER(rg_drive_case, start.y_m, "start_y", "m", -RG_MAX_COORDINATE_M, RG_MAX_COORDINATE_M,

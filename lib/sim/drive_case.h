@@ -3,6 +3,7 @@
 #define RG_SIM_DRIVE_CASE_H
 
 #include "io/cases.h"
+#include "sim/course.h"
 #include "sim/drive.h"
 
 /* What is not given is NAN or NULL. */
@@ -12,6 +13,7 @@ typedef struct {
     rg_command command;
     double duration_s, from_s;
     double max_grade_slip;
+    rg_hold hold;
     rg_place start;
     rg_environment environment;
     rg_sim_settings settings;

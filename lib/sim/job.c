@@ -10,6 +10,9 @@ bool rg_job_drive_init(rg_job_drive *out, const rg_job *job, rg_depot *depot, co
 {
     const rg_drive_case *c = item->record;
     *out = (rg_job_drive){.tally = {job->stand_in}};
+    if (c->hold == RG_HOLD_COURSE && !c->route)
+        return rg_fail_usage(err, "a drive holds a course only along a --route: give that, or "
+                                  "--steady, or --hold heading");
     const rg_vehicle *vehicle = rg_depot_vehicle(depot, item, err);
     if (!vehicle ||
         (!c->site && !(out->plane = rg_site_plane(c->grade_rad, c->cross_slope_rad, err))))

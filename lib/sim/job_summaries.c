@@ -107,25 +107,21 @@ static bool solve_steady(const table *t, const rg_case *item, answer *a, rg_erro
     rg_ground ground = {0, tan(c->grade_rad), tan(c->cross_slope_rad) / cos(c->grade_rad)};
     if (c->site)
         rg_site_ground(c->site, 0, 0, &ground);
-    const rg_mat3 turn =
-        rg_rotation_about(rg_vec(0, 0, 1), rg_place_or(t->job->start, c->start).heading_rad);
-    const rg_vec3 rise = rg_mat3_unapply(turn, rg_vec(ground.slope_x, ground.slope_y, 0));
-    const double grade_rad = atan(rise.x), cross_rad = atan(rise.y * cos(grade_rad));
 
     rg_tally tally = {t->job->stand_in};
     rg_environment environment = c->environment;
     environment.solve = tally.stand_in ? rg_tally_solve_load : NULL;
     environment.solver = &tally;
-    rg_steady steady;
-    if (!rg_steady_solve(a->vehicle, &environment, grade_rad, cross_rad, c->command.speed_m_s,
-                         &steady, err))
+    const double heading_rad = rg_place_or(t->job->start, c->start).heading_rad;
+    rg_course course;
+    if (!rg_course_solve(a->vehicle, &environment, ground, heading_rad, c->hold,
+                         c->command.speed_m_s, &course, err))
         return false;
-    a->summary = rg_summary_of_steady(&steady, a->vehicle->wheel_count,
-                                      rg_mat3_mul(turn, rg_steady_plane(grade_rad, cross_rad)),
-                                      rg_drive_case_speed_m_s(c, a->vehicle));
+    a->summary = rg_summary_of_steady(&course.steady, a->vehicle->wheel_count, course.plane,
+                                      heading_rad, rg_drive_case_speed_m_s(c, a->vehicle));
     bool ok = isnan(c->max_grade_slip) ||
-              rg_steady_max_grade(a->vehicle, &environment, cross_rad, c->command.speed_m_s,
-                                  c->max_grade_slip, &a->max_grade_rad, err);
+              rg_steady_max_grade(a->vehicle, &environment, course.cross_slope_rad,
+                                  c->command.speed_m_s, c->max_grade_slip, &a->max_grade_rad, err);
     if (tally.stand_in)
         a->surrogate_share = rg_tally_close(&tally);
     return ok;

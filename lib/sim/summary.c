@@ -144,7 +144,7 @@ rg_summary rg_summariser_result(const rg_summariser *summariser, rg_run_status s
 }
 
 rg_summary rg_summary_of_steady(const rg_steady *steady, size_t wheel_count, rg_mat3 plane,
-                                double speed_m_s)
+                                double heading_rad, double speed_m_s)
 {
     rg_summary summary = {.status = steady->status,
                           .totals = {NAN, NAN, NAN, NAN, NAN, NAN, NAN},
@@ -164,7 +164,8 @@ rg_summary rg_summary_of_steady(const rg_steady *steady, size_t wheel_count, rg_
             totals->peak_torque_Nm = fmax(totals->peak_torque_Nm, fabs(w->torque_Nm));
             totals->max_sinkage_m = fmax(totals->max_sinkage_m, w->sinkage_m);
         }
-        rg_attitude attitude = rg_attitude_of(rg_mat3_mul(plane, steady->chassis.rotation), 0);
+        rg_attitude attitude =
+            rg_attitude_of(rg_mat3_mul(plane, steady->chassis.rotation), heading_rad);
         totals->max_pitch_rad = fabs(attitude.pitch_rad);
         totals->max_roll_rad = fabs(attitude.roll_rad);
         summary.end.heading_rad = attitude.yaw_rad;

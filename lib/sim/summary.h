@@ -33,8 +33,9 @@ rg_observer rg_summariser_observer(rg_summariser *summariser);
 rg_summary rg_summariser_result(const rg_summariser *summariser, rg_run_status status);
 void rg_summariser_free(rg_summariser *summariser);
 
-/* The same figures for a steady answer, on a plane that has this frame on the map. */
+/* The same figures for a steady answer, on a plane that has this frame on the map. Its heading is
+ * given within half a turn of `heading_rad`, as a drive's is. */
 rg_summary rg_summary_of_steady(const rg_steady *steady, size_t wheel_count, rg_mat3 plane,
-                                double speed_m_s);
+                                double heading_rad, double speed_m_s);
 
 #endif

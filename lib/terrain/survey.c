@@ -54,7 +54,7 @@ bool rg_survey_grid(const rg_site *site, double cell_m, const rg_extent *window,
 typedef struct {
     const rg_site *site;
     rg_records outside; /* the soil outside the zones, if there is one */
-    size_t soil_column, parameter_count;
+    size_t number_count, parameter_count;
     rg_writer *writer;
 } surveyor;
 
@@ -91,7 +91,9 @@ static bool open_table(surveyor *s, const char *soil, const rg_destination *to, 
     const char *columns[MAX_COLUMNS] = {
         "x_m", "y_m", "z_m", "grade_deg", "cross_slope_deg", "leg", "along_m", "stretch_m"};
     char names[MAX_COLUMNS][RG_NAME_SIZE];
-    size_t count = s->soil_column;
+    size_t count = s->number_count;
+    if (count == ROUTE_COLUMNS)
+        columns[count++] = "hold";
     if (soil || rg_site_zone_count(s->site))
         columns[count++] = "soil";
     for (size_t i = 0; i < s->parameter_count; i++)
@@ -99,7 +101,7 @@ static bool open_table(surveyor *s, const char *soil, const rg_destination *to, 
     return (s->writer = rg_writer_open(to, columns, count, err));
 }
 
-/* `numbers` fill the columns before the soil, and start with x and y. */
+/* `numbers` fill the first columns, and start with x and y. */
 static bool add_row(surveyor *s, const double *numbers, rg_error *err)
 {
     const char *name = s->outside.count ? s->outside.items->name : NULL;
@@ -110,8 +112,10 @@ static bool add_row(surveyor *s, const double *numbers, rg_error *err)
         soil = rg_site_zone_soil(s->site, (size_t)zone);
     }
     rg_cell cells[MAX_COLUMNS], *cell = cells;
-    for (size_t i = 0; i < s->soil_column; i++)
+    for (size_t i = 0; i < s->number_count; i++)
         *cell++ = rg_cell_number(numbers[i]);
+    if (s->number_count == ROUTE_COLUMNS) /* tells the steady solver not to drift off the leg */
+        *cell++ = rg_cell_text("course");
     *cell++ = rg_cell_text(name);
     for (size_t i = 0; i < s->parameter_count; i++)
         *cell++ = rg_cell_number(soil ? rg_field_get(&rg_soil_fields[i], soil) : NAN);
@@ -141,7 +145,7 @@ bool rg_survey_write_places(const rg_site *site, const rg_waypoint *places, size
     for (size_t i = 0; i < count; i++)
         if (!rg_site_check_place(site, places[i].x_m, places[i].y_m, err))
             return false;
-    surveyor s = {site, .soil_column = PLACE_COLUMNS};
+    surveyor s = {site, .number_count = PLACE_COLUMNS};
     bool ok = open_table(&s, soil, to, err);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_place(&s, places[i].x_m, places[i].y_m, err);
@@ -151,7 +155,7 @@ bool rg_survey_write_places(const rg_site *site, const rg_waypoint *places, size
 bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char *soil,
                            const rg_destination *to, rg_error *err)
 {
-    surveyor s = {site, .soil_column = PLACE_COLUMNS};
+    surveyor s = {site, .number_count = PLACE_COLUMNS};
     rg_progress progress = rg_progress_start(to->context, "listing");
     bool ok = open_table(&s, soil, to, err);
     for (size_t row = 0; ok && row < grid->rows; row++) {
@@ -209,7 +213,7 @@ bool rg_survey_write_route(const rg_site *site, const rg_waypoint *waypoints, si
         return rg_fail(err,
                        "the route has more than the limit of %d stretches; give a larger --cell",
                        RG_MAX_GRID_CELLS);
-    surveyor s = {site, .soil_column = ROUTE_COLUMNS};
+    surveyor s = {site, .number_count = ROUTE_COLUMNS};
     walk w = {stretch_m, .leg = 1};
     bool ok = open_table(&s, soil, to, err);
     for (size_t i = 1; ok && i < count; i++)

@@ -20,8 +20,9 @@ bool rg_survey_write_cells(const rg_site *site, const rg_grid *grid, const char 
                            const rg_destination *to, rg_error *err);
 
 /* The same along the straight legs between waypoints, for the middle of each stretch of at most
- * `stretch_m`. The grade is then that of the way ahead, and cross_slope_deg,leg,along_m,stretch_m
- * follow it. A stretch is measured on the map, and is left out in a hole. */
+ * `stretch_m`. The grade is then that of the way ahead, and
+ * cross_slope_deg,leg,along_m,stretch_m,hold follow it. A stretch is measured on the map, and is
+ * left out in a hole. */
 bool rg_survey_write_route(const rg_site *site, const rg_waypoint *waypoints, size_t count,
                            double stretch_m, const char *soil, const rg_destination *to,
                            rg_error *err);
