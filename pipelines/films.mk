@@ -1,11 +1,11 @@
-# The crater run as films and stills, and VIPER as contact sheets. `make films` makes them all.
+# The crater run as films and stills, and VIPER as contact sheets.
 
 FILMS := $(addprefix $(FIGURES)/,crater.mp4 crater.gif crater-stress.mp4 crater-stress.png \
     crater-wheel.png viper-sides.png lighting.png)
 RENDERS += $(FILMS)
 
 .PHONY: films
-films: $(FILMS)
+films: $(FILMS) ## only the films, stills and contact sheets
 
 $(FILMS): $(BIN)/render
 $(filter-out %/viper-sides.png,$(FILMS)): $(WORK)/crater.h5
