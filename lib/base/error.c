@@ -1,29 +1,17 @@
 #include "base/error.h"
 
+#include "base/names.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The bytes of the UTF-8 character at `c`, or 0 if it is not whole. */
-static size_t character_size(const unsigned char *c)
-{
-    const size_t size = *c < 0x80                ? 1
-                        : *c < 0xc2 || *c > 0xf4 ? 0
-                        : *c < 0xe0              ? 2
-                        : *c < 0xf0              ? 3
-                                                 : 4;
-    for (size_t i = 1; i < size; i++)
-        if ((c[i] & 0xc0) != 0x80)
-            return 0;
-    return size;
-}
-
 void rg_message_tidy(char *message)
 {
-    for (unsigned char *c = (unsigned char *)message; *c; c += character_size(c))
-        if (*c < ' ' || *c == 0x7f)
+    for (char *c = message; *c; c += rg_utf8_size(c))
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
             *c = ' ';
-        else if (!character_size(c))
+        else if (!rg_utf8_size(c))
             *c = '?';
 }
 

@@ -54,6 +54,28 @@ void rg_name_key(const char *name, char key[RG_NAME_SIZE])
     key[length] = '\0';
 }
 
+bool rg_name_alike(const char *a, const char *b)
+{
+    char key_a[RG_NAME_SIZE], key_b[RG_NAME_SIZE];
+    rg_name_key(a, key_a);
+    rg_name_key(b, key_b);
+    return strcmp(key_a, key_b) == 0;
+}
+
+size_t rg_utf8_size(const char *text)
+{
+    const unsigned char *c = (const unsigned char *)text;
+    if (*c < 0x80)
+        return 1;
+    if (*c < 0xc2 || *c > 0xf4)
+        return 0;
+    const size_t size = *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
+    for (size_t i = 1; i < size; i++)
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+    return size;
+}
+
 static size_t smaller(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -15,6 +15,12 @@ bool rg_name_equal(const char *a, const char *b);
  * "Slip angle (°)" and "slip_angle_deg" both give "slipangledeg". */
 void rg_name_key(const char *name, char key[RG_NAME_SIZE]);
 
+/* Whether the two reduce to the same. */
+bool rg_name_alike(const char *a, const char *b);
+
+/* The bytes of the UTF-8 character that starts `text`, or 0 if it is not whole. */
+size_t rg_utf8_size(const char *text);
+
 /* The candidate that `word` is most likely a misspelling of. Start as {.word = ...}, offer every
  * candidate, then read `best`, which is NULL if none came close. */
 typedef struct {

@@ -141,18 +141,10 @@ void rg_ini_free(rg_ini *ini)
     *ini = (rg_ini){0};
 }
 
-static bool is_same_key(const char *a, const char *b)
-{
-    char key_a[RG_NAME_SIZE], key_b[RG_NAME_SIZE];
-    rg_name_key(a, key_a);
-    rg_name_key(b, key_b);
-    return strcmp(key_a, key_b) == 0;
-}
-
 const rg_ini_entry *rg_ini_find(const rg_ini_section *section, const char *key)
 {
     for (size_t i = 0; i < section->entry_count; i++)
-        if (is_same_key(section->entries[i].key, key))
+        if (rg_name_alike(section->entries[i].key, key))
             return &section->entries[i];
     return NULL;
 }
@@ -225,7 +217,7 @@ static bool bind_entry(const rg_ini *ini, const rg_ini_section *section, const r
     }
     for (const char *const *key = other_keys; key && *key; key++) {
         const rg_ini_entry *first = rg_ini_find(section, *key);
-        if (is_same_key(*key, entry->key))
+        if (rg_name_alike(*key, entry->key))
             return first == entry || rg_fail(err, "was already given on line %zu", first->line);
     }
     return unknown_key(entry->key, fields, other_keys, err);

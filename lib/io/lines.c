@@ -1,5 +1,7 @@
 #include "io/lines.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
@@ -78,18 +80,11 @@ static bool refill(rg_lines *lines, rg_error *err)
     return rg_buffer_check(pending, err);
 }
 
-static bool is_utf8(const unsigned char *c)
+static bool is_utf8(const char *c)
 {
-    while (*c) {
-        unsigned char lead = *c++;
-        if (lead < 0x80)
-            continue;
-        if (lead < 0xc2 || lead > 0xf4)
+    for (size_t size; *c; c += size)
+        if (!(size = (unsigned char)*c < 0x80 ? 1 : rg_utf8_size(c))) /* no call for ASCII */
             return false;
-        for (int followers = 1 + (lead >= 0xe0) + (lead >= 0xf0); followers; followers--)
-            if ((*c++ & 0xc0) != 0x80)
-                return false;
-    }
     return true;
 }
 
@@ -150,7 +145,7 @@ bool rg_lines_next(rg_lines *lines, char **line, rg_error *err)
         *line += 3;
     if (**line == '\x1a') /* the end-of-file mark of DOS */
         ++*line;
-    if (!is_utf8((const unsigned char *)*line))
+    if (!is_utf8(*line))
         *line = from_windows_1252(&lines->recoded, (const unsigned char *)*line);
     return rg_buffer_check(&lines->recoded, err);
 }

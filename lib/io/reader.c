@@ -15,15 +15,13 @@ typedef struct {
 /* Which rename names the first `length` bytes of `header`; the count of them if none does. */
 static size_t find_rename_of(const rg_context *context, const char *header, size_t length)
 {
-    char key[RG_NAME_SIZE], text[RG_NAME_SIZE], old_key[RG_NAME_SIZE];
-    snprintf(text, sizeof text, "%.*s", (int)length, header);
-    rg_name_key(text, key);
+    char name[RG_NAME_SIZE], old[RG_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)length, header);
     size_t i = 0;
     for (; i < context->rename_count; i++) {
         const char *rename = context->renames[i];
-        snprintf(text, sizeof text, "%.*s", (int)(strrchr(rename, '=') - rename), rename);
-        rg_name_key(text, old_key);
-        if (strcmp(key, old_key) == 0)
+        snprintf(old, sizeof old, "%.*s", (int)(strrchr(rename, '=') - rename), rename);
+        if (rg_name_alike(name, old))
             break;
     }
     return i;

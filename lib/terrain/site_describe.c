@@ -210,12 +210,9 @@ static const struct section_kind {
 
 static const struct section_kind *kind_of(const builder *b, rg_error *err)
 {
-    char key[RG_NAME_SIZE], candidate[RG_NAME_SIZE];
-    rg_name_key(b->section->kind, key);
     rg_nearest nearest = {.word = b->section->kind};
     for (const struct section_kind *kind = kinds; kind < kinds + RG_COUNT(kinds); kind++) {
-        rg_name_key(kind->name, candidate);
-        if (strcmp(key, candidate) == 0)
+        if (rg_name_alike(b->section->kind, kind->name))
             return kind;
         rg_nearest_offer(&nearest, kind->name);
     }
