@@ -3,6 +3,7 @@
 #define RG_MESH_MESH_H
 
 #include "base/error.h"
+#include "base/units.h"
 #include "base/vec.h"
 
 #include <stdint.h>
@@ -74,6 +75,9 @@ rg_mass rg_mass_add(rg_mass a, rg_mass b);
 /* Whether some solid has that inertia: it is positive definite, and no principal moment exceeds
  * the sum of the other two. */
 bool rg_mass_is_physical(const rg_mass *mass);
+
+/* Faces that meet at less than this are drawn as one smooth surface. */
+#define RG_CREASE_RAD (35 * RG_DEGREE)
 
 /* A unit normal for each corner of each triangle, averaged over the faces around it that meet at
  * less than `crease_rad`. */

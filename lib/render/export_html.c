@@ -3,6 +3,7 @@
 #include "io/catalog.h"
 #include "render/colours.h"
 #include "render/export_page_private.h"
+#include "render/maths_private.h"
 #include "render/terrain_private.h"
 
 #include <stdlib.h>
@@ -10,16 +11,11 @@
 
 enum { MOST_SLICES = 3000, COLOUR_STOPS = 17, DIGITS = 9 };
 
-#define CREASE_RAD (35 * RG_DEGREE)
-
 static json_t *vertices_json(const rg_mesh *mesh)
 {
     float(*vertices_m)[3] = calloc(mesh->vertex_count + 1, sizeof *vertices_m);
-    for (size_t i = 0; vertices_m && i < mesh->vertex_count; i++) {
-        vertices_m[i][0] = (float)mesh->vertices_m[i].x;
-        vertices_m[i][1] = (float)mesh->vertices_m[i].y;
-        vertices_m[i][2] = (float)mesh->vertices_m[i].z;
-    }
+    for (size_t i = 0; vertices_m && i < mesh->vertex_count; i++)
+        rg_vec_store(mesh->vertices_m[i], vertices_m[i]);
     json_t *json = rg_page_array("float", vertices_m, mesh->vertex_count, 3);
     free(vertices_m);
     return json;
@@ -31,7 +27,7 @@ static json_t *normals_json(const rg_mesh *mesh, rg_error *err)
     size_t count = 3 * mesh->triangle_count;
     rg_vec3(*normals)[3] = rg_alloc(mesh->triangle_count, sizeof *normals, err);
     int8_t(*bytes)[4] = rg_alloc(count, sizeof *bytes, err);
-    bool ok = normals && bytes && rg_mesh_corner_normals(mesh, CREASE_RAD, normals, err);
+    bool ok = normals && bytes && rg_mesh_corner_normals(mesh, RG_CREASE_RAD, normals, err);
     for (size_t i = 0; ok && i < count; i++) {
         rg_vec3 normal = rg_scale(normals[i / 3][i % 3], INT8_MAX);
         bytes[i][0] = (int8_t)lround(normal.x);

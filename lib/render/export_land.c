@@ -42,18 +42,11 @@ bool rg_land_init(rg_land *land, const rg_subject *subject, const rg_render_sett
     return rg_corridor_trace(&land->corridor, subject, err);
 }
 
-static double beyond_focus_m(const rg_land *land, rg_vec3 at_m)
-{
-    rg_extent e = land->focus;
-    return rg_length(rg_vec(at_m.x - rg_clamp(at_m.x, e.x_min_m, e.x_max_m),
-                            at_m.y - rg_clamp(at_m.y, e.y_min_m, e.y_max_m), 0));
-}
-
 double rg_land_range_m(const rg_land *land, rg_vec3 at_m)
 {
     return land->view_m + (land->path.leg_count
                                ? rg_corridor_distance_m(&land->path, at_m.x, at_m.y)
-                               : beyond_focus_m(land, at_m));
+                               : rg_extent_distance_m(land->focus, at_m.x, at_m.y));
 }
 
 double rg_land_felt_range_m(const rg_land *land, rg_vec3 at_m)
@@ -70,7 +63,7 @@ static rg_scenery dressing(const rg_land *land, rg_vec3 at_m)
     if (!land->settings->bare)
         added = rg_scenery_at(land->subject->site, &land->corridor, at_m.x, at_m.y,
                               SPACING_RAD / land->detail * rg_land_felt_range_m(land, at_m));
-    double far_m = beyond_focus_m(land, at_m);
+    double far_m = rg_extent_distance_m(land->focus, at_m.x, at_m.y);
     added.z_m -= far_m * far_m / (2 * RG_MOON_RADIUS_M);
     return added;
 }
@@ -111,17 +104,10 @@ static bool collect(collection *c, rg_stone stone, double lift_m, rg_error *err)
     return true;
 }
 
-static rg_extent around_focus(const rg_land *land, double reach_m)
-{
-    rg_extent e = land->focus;
-    return (rg_extent){e.x_min_m - reach_m, e.y_min_m - reach_m, e.x_max_m + reach_m,
-                       e.y_max_m + reach_m};
-}
-
 static bool collect_rocks(collection *c, rg_error *err)
 {
     const rg_land *land = c->land;
-    rg_extent area = around_focus(land, ROCKS_REACH_M);
+    rg_extent area = rg_extent_grow(land->focus, ROCKS_REACH_M);
     rg_rock first;
     size_t count = rg_site_rocks(land->subject->site, area, &first, 1);
     rg_rock *rocks = rg_alloc(count, sizeof *rocks, err);
@@ -141,7 +127,7 @@ static bool collect_pebbles(collection *c, int octave, rg_land_test *rutted, con
     const rg_land *land = c->land;
     double cell_m = rg_pebble_cell_m(octave);
     double reach_m = rg_pebble_least_radius_m(octave + 1) * land->detail / PIXEL_RAD - land->view_m;
-    rg_extent e = around_focus(land, reach_m);
+    rg_extent e = rg_extent_grow(land->focus, reach_m);
     if (reach_m < 0 ||
         (e.x_max_m - e.x_min_m) * (e.y_max_m - e.y_min_m) > MOST_PEBBLE_CELLS * cell_m * cell_m)
         return true;

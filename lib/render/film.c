@@ -67,16 +67,6 @@ static bool shoot_still(studio *s, rg_image *image, rg_error *err)
            rg_scene_focus(s->scene, &focus, err) && shoot(s, s->settings->time_s, image, err);
 }
 
-bool rg_render_image(const rg_subject *subject, const rg_render_settings *settings, rg_image *image,
-                     rg_error *err)
-{
-    studio s = {subject, settings};
-    *image = (rg_image){0};
-    bool ok = shoot_still(&s, image, err);
-    close_studio(&s);
-    return ok;
-}
-
 static bool write_png(const studio *s, const rg_image *image, rg_context *context,
                       rg_output *output, rg_error *err)
 {

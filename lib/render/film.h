@@ -6,10 +6,6 @@
 #include "render/image.h"
 #include "render/settings.h"
 
-/* The still at `settings->time_s`. Free `image` even after a failure. */
-bool rg_render_image(const rg_subject *subject, const rg_render_settings *settings, rg_image *image,
-                     rg_error *err);
-
 bool rg_render_png(const rg_subject *subject, const rg_render_settings *settings,
                    const rg_destination *to, rg_error *err);
 

@@ -15,7 +15,6 @@ enum { ROOTS_A_SIDE = 4, ROOTS = ROOTS_A_SIDE * ROOTS_A_SIDE, MOST_NODES = 6000 
 typedef struct {
     int64_t i, j;
     int level;
-    bool seen;
     size_t children; /* the first of four; 0 in a leaf */
 } node;
 
@@ -37,13 +36,12 @@ static bool split(tree *t, size_t at, rg_error *err)
     int64_t half = span_of(parent.level - 1);
     t->nodes[at].children = t->count;
     for (int k = 0; k < 4; k++)
-        t->nodes[t->count++] = (node){parent.i + (k & 1) * half, parent.j + (k >> 1) * half,
-                                      parent.level - 1, parent.seen, 0};
+        t->nodes[t->count++] =
+            (node){parent.i + (k & 1) * half, parent.j + (k >> 1) * half, parent.level - 1};
     return true;
 }
 
-/* Also finds whether it is seen. */
-static bool is_too_coarse(const rg_terrain *terrain, node *n)
+static bool is_too_coarse(const rg_terrain *terrain, const node *n)
 {
     double side_m = (double)span_of(n->level) * terrain->cell_m;
     double x_m = (double)n->i * terrain->cell_m + side_m / 2;
@@ -54,8 +52,7 @@ static bool is_too_coarse(const rg_terrain *terrain, node *n)
     double radius_m = side_m * M_SQRT1_2 / rg_ground_normal(ground).z;
     double distance_m = rg_max(0, rg_focus_distance_m(&terrain->focus, centre) - radius_m);
     double wanted_m = rg_focus_spacing_m(&terrain->focus, distance_m);
-    n->seen = rg_focus_sees(&terrain->focus, centre, radius_m);
-    if (!n->seen)
+    if (!rg_focus_sees(&terrain->focus, centre, radius_m))
         wanted_m = rg_max(wanted_m, UNSEEN_CELL_RAD * distance_m);
     else if (terrain->subject->run &&
              rg_corridor_distance_m(&terrain->corridor, x_m, y_m) < radius_m)
@@ -131,7 +128,7 @@ static bool list_leaves(const tree *t, rg_terrain *terrain, rg_error *err)
         if (n->children)
             continue;
         rg_patch *patch = &terrain->patches[terrain->patch_count++];
-        *patch = (rg_patch){.i = n->i, .j = n->j, .level = n->level, .seen = n->seen};
+        *patch = (rg_patch){.i = n->i, .j = n->j, .level = n->level};
         for (int side = 0; side < 4; side++)
             patch->coarser[side] = t->nodes[neighbour(t, at, side)].level > n->level;
     }

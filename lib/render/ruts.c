@@ -42,10 +42,7 @@ void rg_ruts_view_free(rg_ruts_view *ruts)
 
 static bool meets(const rg_replay *replay, rg_extent a, rg_extent b)
 {
-    double slack_m = replay->cell_m;
-    rg_extent wider = rg_extent_join(rg_extent_shift(b, -slack_m, -slack_m),
-                                     rg_extent_shift(b, slack_m, slack_m));
-    return replay->relief && rg_extent_overlaps(a, wider);
+    return replay->relief && rg_extent_overlaps(a, rg_extent_grow(b, replay->cell_m));
 }
 
 bool rg_ruts_view_reaches(const rg_ruts_view *ruts, rg_extent area)

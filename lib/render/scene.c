@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#define CREASE_RAD (35 * RG_DEGREE)
-
 enum { BAND_PIXELS = 1 << 21 }; /* larger pictures are made in bands, to bound memory */
 
 static bool prepare_vehicle(rg_scene *scene, const rg_vehicle *vehicle, rg_error *err)
@@ -20,7 +18,7 @@ static bool prepare_vehicle(rg_scene *scene, const rg_vehicle *vehicle, rg_error
         scene->normals[i] =
             rg_arena_alloc(&scene->arena, part->mesh.triangle_count, sizeof(rg_vec3[3]), err);
         ok = scene->normals[i] &&
-             rg_mesh_corner_normals(&part->mesh, CREASE_RAD, scene->normals[i], err);
+             rg_mesh_corner_normals(&part->mesh, RG_CREASE_RAD, scene->normals[i], err);
         foil = foil || vehicle->materials[part->material].finish == RG_FINISH_FOIL;
     }
     return ok && (!foil || rg_texture_bake_foil(&scene->foil, err));

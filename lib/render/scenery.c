@@ -53,12 +53,7 @@ static double steepness(double size_m)
 
 double rg_scenery_outside_site_m(const rg_site *site, double x_m, double y_m)
 {
-    if (rg_site_is_plane(site))
-        return INFINITY;
-    rg_extent e = rg_site_extent(site);
-    double x = rg_max(0, rg_max(e.x_min_m - x_m, x_m - e.x_max_m));
-    double y = rg_max(0, rg_max(e.y_min_m - y_m, y_m - e.y_max_m));
-    return sqrt(x * x + y * y);
+    return rg_site_is_plane(site) ? INFINITY : rg_extent_distance_m(rg_site_extent(site), x_m, y_m);
 }
 
 static surroundings survey(const rg_site *site, const rg_corridor *corridor, double x_m, double y_m,

@@ -33,7 +33,6 @@ typedef struct {
     int64_t i, j;         /* its corner, in lattice cells from the map's origin */
     int level;            /* its own cells are 2^level of those */
     bool coarser[4];      /* its neighbours toward -x, +x, -y and +y */
-    bool seen;            /* it may be in a view */
     uint64_t ruts_digest; /* of the relief that it was built with */
     rg_ground_vertex *vertices;
 } rg_patch;

@@ -50,6 +50,19 @@ static inline rg_extent rg_extent_shift(rg_extent a, double x_m, double y_m)
     return (rg_extent){a.x_min_m + x_m, a.y_min_m + y_m, a.x_max_m + x_m, a.y_max_m + y_m};
 }
 
+static inline rg_extent rg_extent_grow(rg_extent a, double margin_m)
+{
+    return (rg_extent){a.x_min_m - margin_m, a.y_min_m - margin_m, a.x_max_m + margin_m,
+                       a.y_max_m + margin_m};
+}
+
+/* 0 inside it. */
+static inline double rg_extent_distance_m(rg_extent a, double x_m, double y_m)
+{
+    return rg_length(rg_vec(x_m - rg_clamp(x_m, a.x_min_m, a.x_max_m),
+                            y_m - rg_clamp(y_m, a.y_min_m, a.y_max_m), 0));
+}
+
 static inline bool rg_extent_overlaps(rg_extent a, rg_extent b)
 {
     return a.x_min_m <= b.x_max_m && b.x_min_m <= a.x_max_m && a.y_min_m <= b.y_max_m &&

@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define CREASE_RAD (35 * RG_DEGREE)
 #define EMISSIVE_STRENGTH "KHR_materials_emissive_strength"
 
 enum { ALIGNMENT = 4, FLOAT_DIGITS = 9 };
@@ -205,7 +204,7 @@ json_t *rg_gltf_primitive(rg_gltf *gltf, const rg_mesh *mesh, int material)
     split_mesh s = {0};
     json_t *primitive = NULL;
     rg_vec3(*normals)[3] = rg_arena_alloc(&arena, mesh->triangle_count, sizeof *normals, &err);
-    if (normals && rg_mesh_corner_normals(mesh, CREASE_RAD, normals, &err) &&
+    if (normals && rg_mesh_corner_normals(mesh, RG_CREASE_RAD, normals, &err) &&
         (s.positions = rg_arena_alloc(&arena, corners, sizeof *s.positions, &err)) &&
         (s.normals = rg_arena_alloc(&arena, corners, sizeof *s.normals, &err)) &&
         (s.indices = rg_arena_alloc(&arena, corners, sizeof *s.indices, &err)) &&

@@ -1,9 +1,6 @@
 /* The ground has no crack and no edge, from any camera. Pictures are measured in render.bats. */
-#include "testing.h"
-
-#ifdef RG_EMBREE
-
 #include "render/scene_private.h"
+#include "testing.h"
 
 enum { WIDTH = 64, HEIGHT = 36, RAYS_A_PIXEL_SIDE = 4, ALONG_AN_EDGE = 75 };
 
@@ -132,18 +129,3 @@ int main(void)
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
-
-#else
-
-TEST(built_without_embree)
-{
-    skip();
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {cmocka_unit_test(built_without_embree)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
-#endif
