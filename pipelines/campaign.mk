@@ -18,14 +18,9 @@ TABLES += $(CAMPAIGN)
 .PHONY: campaign
 campaign: $(CAMPAIGN) ## drive sampled soils up grades (RUNNER=local, parallel or slurm)
 
-# This file changes only when a setting does.
-CAMPAIGN_SETTINGS := $(subst ',,$(strip \
-    $(CAMPAIGN_TESTS) $(CAMPAIGN_OPTIONS) $(SAMPLES) $(SEED) $(GRADES) $(SLIP_LIMIT)))
-ifneq ($(file <$(WORK)/campaign-settings),$(CAMPAIGN_SETTINGS))
-.PHONY: $(WORK)/campaign-settings
-endif
-$(WORK)/campaign-settings: | $(WORK)
-	@echo '$(CAMPAIGN_SETTINGS)' >$@
+CAMPAIGN_SETTINGS := $(strip \
+    $(CAMPAIGN_TESTS) $(CAMPAIGN_OPTIONS) $(SAMPLES) $(SEED) $(GRADES) $(SLIP_LIMIT))
+$(eval $(call settings_file,$(WORK)/campaign-settings,CAMPAIGN_SETTINGS))
 
 $(WORK)/campaign-soils.csv: $(CAMPAIGN_TESTS) $(WORK)/campaign-settings $(BIN)/calibrate
 	$(BIN)/calibrate $(CAMPAIGN_TESTS) --pool --samples $(SAMPLES) --seed $(SEED) -o $@

@@ -22,9 +22,6 @@ endif
 # $(call if_built,TOOL,FILES) is those files, unless the build had to do without the tool.
 if_built = $(if $(filter $1,$(LEFT_OUT_TOOLS)),,$2)
 
-# Under -j the tools share the cores, so a thread with nothing to do must not spin.
-export OMP_WAIT_POLICY ?= passive
-
 DATA := $(PIPELINES:pipelines=data)
 FIGURES := figures
 WORK := $(BUILD)/results
@@ -33,6 +30,19 @@ WORK := $(BUILD)/results
 # The script finds their paths in ARG1, ARG2...
 PLOTTER := $(PIPELINES)/style.gp
 plot = gnuplot -d $(PLOTTER) -c $(PIPELINES)/$1.gp $(filter %.csv,$^) >$@
+
+# A user's text as one word for the shell.
+quoted = '$(subst ','\'',$1)'
+
+# $(eval $(call settings_file,FILE,VARIABLE)): a target that changes just when the variable does, so
+# that other settings remake a result even if their files are older.
+define settings_file
+ifneq ($$(file <$1),$$($2))
+.PHONY: $1
+endif
+$1: | $$(WORK)
+	@printf '%s\n' $$(call quoted,$$($2)) >$$@
+endef
 
 # Joins tables that have the same columns.
 STACK := awk 'NR == 1 || FNR > 1'

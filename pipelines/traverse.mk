@@ -20,20 +20,12 @@ TABLES += $(call if_built,sitegen,$(TRAVERSE))
 .PHONY: traverse
 traverse: $(TRAVERSE) ## drive a route; DEM=map.tif ROUTE=route.csv for your own
 
-# A user's text as one word for the shell; as an option, if there is any; and as a prerequisite, if
-# it names a file.
-quoted = '$(subst ','\'',$1)'
+# A user's text as an option, if there is any; and as a prerequisite, if it names a file.
 option = $(if $2,--$1=$(call quoted,$2))
 if_file = $(if $(wildcard $(subst $() ,\ ,$1)),$(subst $() ,\ ,$1))
 
-# Other choices must remake everything, even if their files are older.
 TRAVERSE_CHOICES := $(DEM)|$(SITE)|$(ROUTE)|$(WINDOW)|$(CELL)|$(PIXEL_SIZE)|$(VEHICLE)|$(SOIL)|$(SPEED)
-ifneq ($(file <$(WORK)/traverse-choices),$(TRAVERSE_CHOICES))
-.PHONY: $(WORK)/traverse-choices
-endif
-$(WORK)/traverse-choices: | $(WORK)
-	$(if $(ROUTE),,$(error DEM needs a ROUTE too: a table of x_m and y_m on that map))
-	@printf '%s\n' $(call quoted,$(TRAVERSE_CHOICES)) >$@
+$(eval $(call settings_file,$(WORK)/traverse-choices,TRAVERSE_CHOICES))
 
 TRAVERSE_INPUTS := $(WORK)/traverse-site.h5 $(BIN)/vehsim $(call if_file,$(VEHICLE)) \
     $(call if_file,$(SOIL))
@@ -41,6 +33,7 @@ TRAVERSE_ROVER := $(BIN)/vehsim $(call option,vehicle,$(VEHICLE)) $(call option,
 
 $(WORK)/traverse-site.h5: $(WORK)/traverse-choices $(BIN)/sitegen $(call if_file,$(DEM)) \
     $(call if_file,$(SITE))
+	$(if $(ROUTE),,$(error DEM needs a ROUTE too: a table of x_m and y_m on that map))
 	$(BIN)/sitegen $(if $(SITE),$(call quoted,$(SITE))) $(call option,dem,$(DEM)) \
 	    $(call option,window,$(WINDOW)) $(call option,pixel-size,$(PIXEL_SIZE)) -o $@
 
